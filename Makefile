@@ -14,7 +14,7 @@ bench:
 	PATH="$$PATH:$${POOLDRIFT_TOOLS:-$${XDG_CACHE_HOME:-$$HOME/.cache}/pooldrift/tools}/bin" go test ./bench -run '^$$' -bench . -benchtime 3x
 
 simulate:
-	go test ./internal/reconcile -run 'Simulation|Crash' -v -timeout 0 -schedules $(or $(SCHEDULES),10000)
+	go test ./internal/function/reconcile -run 'Simulation|Crash' -v -timeout 0 -schedules $(or $(SCHEDULES),10000)
 
 build:
 	go build -o bin/pooldrift ./cmd/pooldrift

@@ -5,11 +5,11 @@ package pooldrift
 import (
 	"github.com/GoogleCloudPlatform/functions-framework-go/functions"
 
-	"github.com/pooldrift/pooldrift/internal/app"
+	"github.com/pooldrift/pooldrift/internal/function"
 )
 
 // The framework's CloudEvent receiver can hang for good after a cancelled request, so these are HTTP functions.
 func init() {
-	functions.HTTP("Audit", app.DeployedAudit())
-	functions.HTTP("Notify", app.DeployedNotify())
+	functions.HTTP("Audit", function.DeployedAudit())
+	functions.HTTP("Notify", function.DeployedNotify())
 }

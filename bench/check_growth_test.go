@@ -10,11 +10,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pooldrift/pooldrift/internal/cli/report"
+	"github.com/pooldrift/pooldrift/internal/cli/review"
 	"github.com/pooldrift/pooldrift/internal/config"
-	"github.com/pooldrift/pooldrift/internal/files"
-	"github.com/pooldrift/pooldrift/internal/files/fleettest"
-	"github.com/pooldrift/pooldrift/internal/report"
-	"github.com/pooldrift/pooldrift/internal/review"
+	"github.com/pooldrift/pooldrift/internal/input/files"
+	"github.com/pooldrift/pooldrift/internal/testing/fleettest"
 )
 
 // BenchmarkCheckGrowth compares a fleet with one ten times as large. It runs in process, since a program's start would flatter the ratio.

@@ -14,7 +14,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/files/fleettest"
+	"github.com/pooldrift/pooldrift/internal/testing/fleettest"
 )
 
 // BenchmarkCheckBesideConftest runs both programs in turn on the same files: pooldrift with every rule, and conftest with four.

@@ -8,7 +8,7 @@ import (
 	"cloud.google.com/go/compute/apiv1/computepb"
 	"cloud.google.com/go/container/apiv1/containerpb"
 
-	"github.com/pooldrift/pooldrift/internal/fakecloud"
+	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 )
 
 const (

@@ -20,7 +20,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/fakecloud"
+	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 	"github.com/pooldrift/pooldrift/sinks"
 )
 

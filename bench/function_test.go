@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/pooldrift/pooldrift/internal/fakecloud"
+	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 )
 
 // BenchmarkEvent times a warm instance from an event's push to its finding's arrival at the topic.

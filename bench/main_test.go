@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/pooldrift/pooldrift/internal/offline"
+	"github.com/pooldrift/pooldrift/internal/testing/offline"
 )
 
 func TestMain(m *testing.M) { offline.Main(m) }

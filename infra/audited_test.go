@@ -13,9 +13,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/cloud"
-	"github.com/pooldrift/pooldrift/internal/training"
-	"github.com/pooldrift/pooldrift/internal/trigger"
+	"github.com/pooldrift/pooldrift/internal/function/trigger"
+	"github.com/pooldrift/pooldrift/internal/source/live"
+	"github.com/pooldrift/pooldrift/internal/source/training"
 )
 
 var update = flag.Bool("update", false, "rewrite audited.json")
@@ -77,7 +77,7 @@ func wholeNames(t *testing.T, service, method string) []string {
 func fromCode(t *testing.T) audited {
 	t.Helper()
 	a := audited{
-		ReadPermissions:     slices.Compact(cloud.Permissions()),
+		ReadPermissions:     slices.Compact(live.Permissions()),
 		ScopePermissions:    []string{"resourcemanager.folders.get", "resourcemanager.folders.list", "resourcemanager.projects.list"},
 		TrainingPermissions: training.Permissions(),
 	}

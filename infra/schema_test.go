@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/pooldrift/pooldrift/internal/capacity"
+	"github.com/pooldrift/pooldrift/internal/function/samples"
 	"github.com/pooldrift/pooldrift/sinks"
 )
 
@@ -20,7 +20,7 @@ type column struct {
 }
 
 func TestSchemasMatchTheGoTypes(t *testing.T) {
-	for file, row := range map[string]reflect.Type{"findings.schema.json": reflect.TypeFor[sinks.Transition](), "capacity.schema.json": reflect.TypeFor[capacity.Row]()} {
+	for file, row := range map[string]reflect.Type{"findings.schema.json": reflect.TypeFor[sinks.Transition](), "capacity.schema.json": reflect.TypeFor[samples.Row]()} {
 		var columns []column
 		data, err := os.ReadFile(file)
 		if err == nil {

@@ -5,13 +5,13 @@ import (
 
 	"google.golang.org/api/bigquery/v2"
 
-	"github.com/pooldrift/pooldrift/internal/fakecloud"
-	"github.com/pooldrift/pooldrift/internal/google"
+	"github.com/pooldrift/pooldrift/internal/gcp"
+	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 )
 
 func startBigQuery(t *testing.T) (*fakecloud.Cloud, Sink) {
 	cloud, connection := startCloud(t)
-	service, err := google.Client(t.Context(), connection, bigquery.NewService)
+	service, err := gcp.Client(t.Context(), connection, bigquery.NewService)
 	must(t, err)
 	return cloud, NewBigQuery(service, "host", "drift", "findings")
 }

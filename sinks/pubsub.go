@@ -9,7 +9,7 @@ import (
 	"cloud.google.com/go/pubsub/v2/apiv1/pubsubpb"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/pooldrift/pooldrift/internal/topic"
+	"github.com/pooldrift/pooldrift/internal/gcp/topic"
 )
 
 type pubSub struct{ topic topic.Topic }

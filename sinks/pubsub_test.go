@@ -7,9 +7,9 @@ import (
 	"cloud.google.com/go/pubsub/v2/apiv1/pubsubpb"
 	"cloud.google.com/go/pubsub/v2/pstest"
 
-	"github.com/pooldrift/pooldrift/internal/fakecloud"
+	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 
-	"github.com/pooldrift/pooldrift/internal/topic"
+	"github.com/pooldrift/pooldrift/internal/gcp/topic"
 )
 
 const findingsTopic = "projects/host/topics/findings"

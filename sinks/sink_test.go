@@ -13,9 +13,9 @@ import (
 	"time"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/fakecloud"
-	"github.com/pooldrift/pooldrift/internal/google"
-	"github.com/pooldrift/pooldrift/internal/offline"
+	"github.com/pooldrift/pooldrift/internal/gcp"
+	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
+	"github.com/pooldrift/pooldrift/internal/testing/offline"
 )
 
 func TestMain(m *testing.M) { offline.Main(m) }
@@ -27,10 +27,10 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func startCloud(t *testing.T) (*fakecloud.Cloud, *google.Connection) {
+func startCloud(t *testing.T) (*fakecloud.Cloud, *gcp.Connection) {
 	cloud := fakecloud.Start()
 	t.Cleanup(cloud.Close)
-	connection, err := google.Connect(cloud.URL)
+	connection, err := gcp.Connect(cloud.URL)
 	must(t, err)
 	return cloud, connection
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/console"
+	"github.com/pooldrift/pooldrift/internal/gcp/console"
 	"github.com/pooldrift/pooldrift/internal/text"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pooldrift/pooldrift/audit/rules"
-	"github.com/pooldrift/pooldrift/internal/report"
+	"github.com/pooldrift/pooldrift/internal/cli/report"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/rules.md")

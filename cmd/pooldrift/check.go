@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pooldrift/pooldrift/internal/app"
-	"github.com/pooldrift/pooldrift/internal/files"
+	"github.com/pooldrift/pooldrift/internal/cli/report"
+	"github.com/pooldrift/pooldrift/internal/cli/review"
+	"github.com/pooldrift/pooldrift/internal/function"
 	"github.com/pooldrift/pooldrift/internal/input"
-	"github.com/pooldrift/pooldrift/internal/report"
-	"github.com/pooldrift/pooldrift/internal/review"
+	"github.com/pooldrift/pooldrift/internal/input/files"
 )
 
 func checkCommand() *cobra.Command {
@@ -35,7 +35,7 @@ func checkCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("complete", "live")
 	settings, output := reviewFlags(cmd), outputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		reviewer, err := app.NewReviewer(cmd.Context(), *settings)
+		reviewer, err := function.NewReviewer(cmd.Context(), *settings)
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/pooldrift/pooldrift/internal/demo"
+	"github.com/pooldrift/pooldrift/internal/cli/demo"
 )
 
 func demoCommand() *cobra.Command {

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pooldrift/pooldrift/internal/app"
-	"github.com/pooldrift/pooldrift/internal/doctor"
-	"github.com/pooldrift/pooldrift/internal/logs"
-	"github.com/pooldrift/pooldrift/internal/report"
+	"github.com/pooldrift/pooldrift/internal/cli/doctor"
+	"github.com/pooldrift/pooldrift/internal/cli/report"
+	"github.com/pooldrift/pooldrift/internal/function"
+	"github.com/pooldrift/pooldrift/internal/function/logs"
 )
 
 func doctorCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func doctorCommand() *cobra.Command {
 	testAlerts := cmd.Flags().Bool("test-alerts", false, "post a test alert through each route of the config")
 	settings := settingFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		functions, err := app.New(cmd.Context(), *settings, io.Discard, logs.New(io.Discard))
+		functions, err := function.New(cmd.Context(), *settings, io.Discard, logs.New(io.Discard))
 		if err != nil {
 			return err
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pooldrift/pooldrift/audit/rules"
-	"github.com/pooldrift/pooldrift/internal/report"
+	"github.com/pooldrift/pooldrift/internal/cli/report"
 	"github.com/pooldrift/pooldrift/internal/text"
 )
 

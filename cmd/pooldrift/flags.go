@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pooldrift/pooldrift/internal/app"
+	"github.com/pooldrift/pooldrift/internal/function"
 )
 
 // settingFlags gives a command a flag for each of the named settings, or for all. A flag wins over its variable.
-func settingFlags(cmd *cobra.Command, only ...string) *app.Settings {
-	settings := app.FromEnvironment()
+func settingFlags(cmd *cobra.Command, only ...string) *function.Settings {
+	settings := function.FromEnvironment()
 	for _, s := range settings.Each() {
 		if only == nil || slices.Contains(only, s.Flag) {
 			cmd.Flags().StringVar(s.Value, s.Flag, *s.Value, s.Help+" ($"+s.Variable+")")
@@ -22,7 +22,7 @@ func settingFlags(cmd *cobra.Command, only ...string) *app.Settings {
 }
 
 // reviewFlags gives a command the settings of a single audit.
-func reviewFlags(cmd *cobra.Command) *app.Settings {
+func reviewFlags(cmd *cobra.Command) *function.Settings {
 	settings := settingFlags(cmd, "scope", "config", "api-endpoint")
 	cmd.Flags().StringArrayVar(&settings.Baselines, "baseline", nil, "also compare with this Terraform `state`, a path or gs://BUCKET/OBJECT; may be repeated")
 	return settings

@@ -11,7 +11,7 @@ import (
 	"cloud.google.com/go/container/apiv1/containerpb"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/pooldrift/pooldrift/internal/fakecloud"
+	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"pooldrift": main}) }

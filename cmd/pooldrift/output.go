@@ -10,7 +10,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/report"
+	"github.com/pooldrift/pooldrift/internal/cli/report"
 )
 
 const statuses = `Exit status: 0 clean; 1 an unmuted finding reaches --fail-on; 2 a flag or an input is wrong;

@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pooldrift/pooldrift/internal/app"
+	"github.com/pooldrift/pooldrift/internal/cli/review"
+	"github.com/pooldrift/pooldrift/internal/function"
 	"github.com/pooldrift/pooldrift/internal/input"
-	"github.com/pooldrift/pooldrift/internal/review"
-	"github.com/pooldrift/pooldrift/internal/saved"
+	"github.com/pooldrift/pooldrift/internal/input/saved"
 )
 
 func scanCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func scanCommand() *cobra.Command {
 	savePath := cmd.Flags().String("save", "", "also write what was read to this `file`, which check takes")
 	settings, output := reviewFlags(cmd), outputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		reviewer, err := app.NewReviewer(cmd.Context(), *settings)
+		reviewer, err := function.NewReviewer(cmd.Context(), *settings)
 		if err != nil {
 			return err
 		}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pooldrift/pooldrift/internal/app"
-	"github.com/pooldrift/pooldrift/internal/logs"
+	"github.com/pooldrift/pooldrift/internal/function"
+	"github.com/pooldrift/pooldrift/internal/function/logs"
 )
 
 func serveCommand() *cobra.Command {
@@ -26,7 +26,7 @@ func serveCommand() *cobra.Command {
 	settings := settingFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, log := cmd.Context(), logs.New(cmd.ErrOrStderr())
-		functions, err := app.New(context.WithoutCancel(ctx), *settings, cmd.OutOrStdout(), log)
+		functions, err := function.New(context.WithoutCancel(ctx), *settings, cmd.OutOrStdout(), log)
 		if err != nil {
 			return err
 		}

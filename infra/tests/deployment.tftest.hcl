@@ -22,7 +22,7 @@ run "defaults" {
     error_message = "The state is in its bucket, and there is no config file."
   }
   assert {
-    condition     = alltrue([for name in keys(output.settings) : strcontains(file("../internal/app/settings.go"), "\"${name}\"") if startswith(name, "POOLDRIFT_")])
+    condition     = alltrue([for name in keys(output.settings) : strcontains(file("../internal/function/settings.go"), "\"${name}\"") if startswith(name, "POOLDRIFT_")])
     error_message = "Each setting is one that Audit reads."
   }
   assert {
@@ -62,7 +62,7 @@ run "defaults" {
     error_message = "Each alert watches its own subscription."
   }
   assert {
-    condition     = strcontains(file("../internal/reconcile/sweep.go"), regex("jsonPayload.message=(\".*\")", google_logging_metric.sweeps.filter)[0])
+    condition     = strcontains(file("../internal/function/reconcile/sweep.go"), regex("jsonPayload.message=(\".*\")", google_logging_metric.sweeps.filter)[0])
     error_message = "The metric counts a line that a sweep logs."
   }
   assert {

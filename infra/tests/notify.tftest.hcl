@@ -78,9 +78,9 @@ run "routes" {
   }
   assert {
     condition = alltrue([
-      for line in flatten([for name in fileset("../internal/notify", "*.go") : regexall("ErrorContext\\(ctx, \"([^\"]+)", file("../internal/notify/${name}"))]) :
+      for line in flatten([for name in fileset("../internal/function/notify", "*.go") : regexall("ErrorContext\\(ctx, \"([^\"]+)", file("../internal/function/notify/${name}"))]) :
       can(regex(regex("message=~\"(.*)\"", google_monitoring_alert_policy.undelivered[0].conditions[0].condition_matched_log[0].filter)[0], line))
-    ]) && alltrue([for line in local.undelivered_lines : strcontains("${file("../internal/notify/drain.go")}${file("../internal/notify/notify.go")}", "ErrorContext(ctx, \"${line}")])
+    ]) && alltrue([for line in local.undelivered_lines : strcontains("${file("../internal/function/notify/drain.go")}${file("../internal/function/notify/notify.go")}", "ErrorContext(ctx, \"${line}")])
     error_message = "The policy matches each error that a route logs, and names no other."
   }
 }

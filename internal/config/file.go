@@ -16,7 +16,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/audit/rules"
-	"github.com/pooldrift/pooldrift/internal/custom"
+	"github.com/pooldrift/pooldrift/internal/config/custom"
 	"github.com/pooldrift/pooldrift/internal/text"
 )
 

@@ -10,8 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/google"
-	"github.com/pooldrift/pooldrift/internal/scope"
+	"github.com/pooldrift/pooldrift/internal/gcp"
+	"github.com/pooldrift/pooldrift/internal/source/scope"
 )
 
 // searchLimit is the largest scope in which the owner of an organisation-wide
@@ -24,7 +24,7 @@ func (r *run) readConsumers(ctx context.Context, consumers audit.Source) (gaps [
 	projects, err := r.findConsumers(ctx)
 	if err = cmp.Or(err, r.doubt); err != nil {
 		gaps = append(gaps, audit.Gap{
-			Source: consumers, Cause: google.Cause(err), Transient: google.Classify(err) == google.Transient,
+			Source: consumers, Cause: gcp.Cause(err), Transient: gcp.Classify(err) == gcp.Transient,
 			Fix: "Enable cloudresourcemanager.googleapis.com, and grant resourcemanager.projects.get and resourcemanager.projects.list on the scope.",
 		})
 	}

@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/pooldrift/pooldrift/internal/scope"
+	"github.com/pooldrift/pooldrift/internal/source/scope"
 )
 
 // keepListing is how long a scope that was too large to search is taken to stay so.

@@ -6,7 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/pooldrift/pooldrift/internal/scope"
+	"github.com/pooldrift/pooldrift/internal/source/scope"
 )
 
 type countedScope struct {

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/scope"
+	"github.com/pooldrift/pooldrift/internal/source/scope"
 )
 
 // A Reading is what reading one source gave.

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/scope"
+	"github.com/pooldrift/pooldrift/internal/source/scope"
 )
 
 // emptyScope holds no project, or cannot say.

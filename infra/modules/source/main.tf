@@ -20,7 +20,7 @@ locals {
   repository = "${path.module}/../../.."
 
   # An allow-list, so that nothing else that lies in a clone is uploaded. A file that the code embeds needs a pattern here.
-  patterns = ["go.mod", "go.sum", "function.go", "audit/**/*.go", "internal/**/*.go", "internal/report/page/page.{html,css,js}", "sinks/**/*.go"]
+  patterns = ["go.mod", "go.sum", "function.go", "audit/**/*.go", "internal/**/*.go", "internal/cli/report/page/page.{html,css,js}", "sinks/**/*.go"]
 
   files = toset([
     for name in flatten([for pattern in local.patterns : tolist(fileset(local.repository, pattern))]) : name

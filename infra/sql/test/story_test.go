@@ -15,10 +15,10 @@ import (
 
 	"cloud.google.com/go/compute/apiv1/computepb"
 
-	"github.com/pooldrift/pooldrift/internal/app"
-	"github.com/pooldrift/pooldrift/internal/fakecloud"
-	"github.com/pooldrift/pooldrift/internal/logs"
-	"github.com/pooldrift/pooldrift/internal/offline"
+	"github.com/pooldrift/pooldrift/internal/function"
+	"github.com/pooldrift/pooldrift/internal/function/logs"
+	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
+	"github.com/pooldrift/pooldrift/internal/testing/offline"
 )
 
 var folder = flag.String("rows", "", "folder to write the story's rows to")
@@ -41,7 +41,7 @@ type step struct {
 type story struct {
 	*testing.T
 	*fakecloud.Cloud
-	app    *app.App
+	app    *function.App
 	folder string
 	steps  []step
 }
@@ -115,13 +115,13 @@ func begin(t *testing.T) *story {
 
 // start replaces the function with one that has the given config.
 func (s *story) start(config string) {
-	settings := app.Settings{
+	settings := function.Settings{
 		Scope: vision + "," + speech, State: s.folder, Config: filepath.Join(s.folder, "config.yaml"),
 		Table: "host.drift.findings", CapacityTable: "host.drift.capacity", Endpoint: s.URL,
 	}
 	err := os.WriteFile(settings.Config, []byte(config), 0o600)
 	if err == nil {
-		s.app, err = app.New(s.Context(), settings, io.Discard, logs.New(s.Output()))
+		s.app, err = function.New(s.Context(), settings, io.Discard, logs.New(s.Output()))
 	}
 	if err != nil {
 		s.Fatal(err)

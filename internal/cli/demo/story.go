@@ -1,0 +1,65 @@
+package demo
+
+import (
+	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
+)
+
+const (
+	project = "ml-prod"
+	zoneA   = "us-central1-a"
+	zoneB   = "us-central1-b"
+)
+
+var sweep = []byte(`{"pooldrift":"sweep"}`)
+
+func story() []scene {
+	h100 := fakecloud.Reservation(project, zoneB, "h100-b", "a3-megagpu-8g", 8)
+	l4 := fakecloud.Reservation(project, zoneA, "l4-serving", "g2-standard-24", 4)
+	training := fakecloud.Pool("a3-pool", "a3-megagpu-8g", "h100-b", zoneB)
+	train := fakecloud.Cluster(project, "us-central1", "train", training, fakecloud.Pool("l4-pool", "g2-standard-24", "l4-serving", zoneA))
+	edge := fakecloud.VmwareCluster(project, "us-west1", "factory")
+	workers := fakecloud.VmwarePool(edge, "workers")
+	image := workers.Config.ImageType
+
+	poolEdit := func(actor, machineType string) func(*fakecloud.Cloud) []byte {
+		return func(cloud *fakecloud.Cloud) []byte {
+			train.NodePools[0].Config.MachineType = machineType
+			cloud.Put(train)
+			return logged(actor, "container", "google.container.v1.ClusterManager.UpdateNodePool", "projects/ml-prod/locations/us-central1/clusters/train/nodePools/a3-pool")
+		}
+	}
+	workersEdit := func(imageType string) func(*fakecloud.Cloud) []byte {
+		return func(cloud *fakecloud.Cloud) []byte {
+			workers.Config.ImageType = imageType
+			cloud.Put(workers)
+			return logged("sam@example.com", "gkeonprem", "google.cloud.gkeonprem.v1.GkeOnPrem.UpdateVmwareNodePool", workers.Name)
+		}
+	}
+	const l4Name = "projects/ml-prod/zones/us-central1-a/reservations/l4-serving"
+
+	var extras additions
+
+	return append([]scene{
+		{"A sweep of a healthy fleet: two GPU pools on reservations, and an on-prem cluster", func(cloud *fakecloud.Cloud) []byte {
+			cloud.Put(fakecloud.Project(project, "410000000001", "organizations/1"), h100, l4, train, edge, workers)
+			extras.start(cloud)
+			return fakecloud.Push(sweep)
+		}},
+		{"Someone edits the training pool's machine type", poolEdit("dana@example.com", "a3-highgpu-8g")},
+		{"Another team deletes a reservation that looks unused", func(cloud *fakecloud.Cloud) []byte {
+			cloud.Remove(l4)
+			return logged("lee@example.com", "compute", "v1.compute.reservations.delete", l4Name)
+		}},
+		{"An on-prem pool is moved to an image that its version no longer has", workersEdit("ubuntu")},
+		{"The pool is put back", poolEdit("dana@example.com", "a3-megagpu-8g")},
+		{"The reservation is created again", func(cloud *fakecloud.Cloud) []byte {
+			cloud.Put(l4)
+			return logged("lee@example.com", "compute", "v1.compute.reservations.insert", l4Name)
+		}},
+		{"The on-prem image is corrected", workersEdit(image)},
+	}, extras.scenes(h100)...)
+}
+
+func logged(actor, service, method, resource string) []byte {
+	return fakecloud.LogEntry{Service: service + ".googleapis.com", Method: method, ResourceName: resource, Actor: actor}.Push()
+}

@@ -1,0 +1,86 @@
+package review
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/audit/reservation"
+	"github.com/pooldrift/pooldrift/internal/cli/report"
+	"github.com/pooldrift/pooldrift/internal/config"
+	"github.com/pooldrift/pooldrift/internal/function/samples"
+	"github.com/pooldrift/pooldrift/internal/input"
+)
+
+// Report applies the config's mutes and severities, and says where in the files each finding is.
+func (v *Verdict) Report(c *config.Config, files *input.Contents) *report.Report {
+	now, inv := time.Now(), v.Inventory
+	r := &report.Report{
+		Compared: v.Before != nil, Notes: v.Notes, Rules: c.Rules(), Time: now,
+		Usages:   func() []reservation.Usage { return samples.Usages(inv) },
+		Findings: make([]report.Finding, 0, len(v.Findings)),
+	}
+	for _, f := range v.Findings {
+		was, known := v.Before[f.ID]
+		existing := known && was.Severity.Rank() >= f.Severity.Rank()
+		if c.Apply(&f, now) {
+			at := files.PlaceOf(f)
+			r.Findings = append(r.Findings, report.Finding{Finding: f, File: at.File, Line: at.Line, Existing: existing})
+		}
+	}
+	slices.SortFunc(r.Findings, func(a, b report.Finding) int { return audit.Compare(a.Finding, b.Finding) })
+	for _, pool := range inv.Pools {
+		if len(pool.Zones) == 0 && len(pool.Affinity.Values) > 0 && strings.Contains(pool.Resource, "/nodePools/") {
+			r.Notes = append(r.Notes, fmt.Sprintf("%s: the reservation of pool %s is not judged, since its zones are not known; give them on the pool or its cluster, or use --live",
+				files.PlaceOf(audit.Finding{Resource: pool.Resource}), pool.Name))
+		}
+	}
+	for _, f := range v.Fixed {
+		if c.Apply(&f, now) {
+			r.Fixed = append(r.Fixed, f)
+		}
+	}
+	r.Checked = slices.DeleteFunc([]report.Count{
+		{N: len(v.Projects), Noun: "project"},
+		{N: len(inv.Pools), Noun: "node pool"},
+		{N: len(inv.Reservations), Noun: "reservation"},
+		{N: len(inv.OnPremClusters), Noun: "on-prem cluster"},
+		{N: len(inv.OnPremPools), Noun: "on-prem pool"},
+		{N: len(inv.OceanGroups), Noun: "Ocean node group"},
+		{N: len(inv.Training.Deployments), Noun: "training deployment"},
+	}, func(c report.Count) bool { return c.N == 0 })
+	return r
+}
+
+// Join adds to the first report what only those of its variants say. A fault that two files repeat is reported in each.
+func Join(reports []*report.Report) *report.Report {
+	type sighting struct {
+		id, message, file string
+		line              int
+	}
+	r, seen := reports[0], map[sighting]bool{}
+	if len(reports) == 1 {
+		return r
+	}
+	var findings []report.Finding
+	for _, variant := range reports {
+		for _, f := range variant.Findings {
+			if s := (sighting{f.ID, f.Message, f.File, f.Line}); !seen[s] {
+				findings, seen[s] = append(findings, f), true
+			}
+		}
+		for _, note := range variant.Notes {
+			if !slices.Contains(r.Notes, note) {
+				r.Notes = append(r.Notes, note)
+			}
+		}
+	}
+	slices.SortStableFunc(findings, func(a, b report.Finding) int { return audit.Compare(a.Finding, b.Finding) })
+	r.Findings = findings
+	r.Fixed = slices.DeleteFunc(r.Fixed, func(fixed audit.Finding) bool {
+		return slices.ContainsFunc(findings, func(f report.Finding) bool { return f.ID == fixed.ID })
+	})
+	return r
+}

@@ -1,0 +1,75 @@
+package function
+
+import (
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"google.golang.org/api/bigquery/v2"
+
+	"github.com/pooldrift/pooldrift/internal/cli/doctor"
+	"github.com/pooldrift/pooldrift/internal/function/logs"
+	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
+)
+
+// diagnose returns what the doctor finds broken, a line each.
+func (r *rig) diagnose() (broken string) {
+	r.Helper()
+	a, err := New(r.Context(), r.settings, io.Discard, logs.New(io.Discard))
+	if err != nil {
+		r.Fatal(err)
+	}
+	for _, result := range a.Doctor(r.Context(), 3, true) {
+		if result.Health == doctor.Broken {
+			broken += fmt.Sprintf("%s: %s; %s\n", result.Subject, result.Detail, result.Fix)
+		}
+	}
+	return broken
+}
+
+func TestDoctorNamesWhatIsMissing(t *testing.T) {
+	for _, tc := range []struct {
+		name, want string
+		spoil      func(*rig)
+	}{
+		{"nothing", "", func(*rig) {}},
+		{"an API that the project does not use", "", func(r *rig) { r.Fail("gkeonprem", fakecloud.Disabled(projectNumber)) }},
+		{"an API in the host project", "gcloud services enable container.googleapis.com --project 99", func(r *rig) { r.Fail("container", fakecloud.Disabled("99")) }},
+		{"a read", "compute.reservations.list", func(r *rig) { r.Fail("/reservations", fakecloud.Denied()) }},
+		{"a permission that is seldom used", "lacks compute.reservationBlocks.list", func(r *rig) { r.Withhold("compute.reservationBlocks.list") }},
+		{"the folder", "resourcemanager.projects.list", func(r *rig) { r.settings.Scope = "folders/5"; r.Fail("v3/projects?", fakecloud.Denied()) }},
+		{"the topic", "topics/gone", func(r *rig) { r.settings.WorkTopic = "projects/host/topics/gone" }},
+		{"the right to publish", "lacks pubsub.topics.publish", func(r *rig) {
+			r.Setenv("PUBSUB_EMULATOR_HOST", "")
+			r.Handle("POST /pubsub.googleapis.com/v1/projects/host/topics/findings:testIamPermissions", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "{}") })
+		}},
+		{"the right to insert", "bigquery.tables.updateData", func(r *rig) { r.Fail("insertAll", fakecloud.Denied()) }},
+		{"columns", "lacks the columns schema_version, rule", func(r *rig) {
+			r.Put(fakecloud.Table("host", "drift", "findings", &bigquery.TableFieldSchema{Name: "id"}))
+		}},
+		{"the bucket", "roles/storage.objectUser", func(r *rig) { r.settings.State = "gs://drift-state"; r.Fail("storage", fakecloud.Denied()) }},
+	} {
+		t.Run(tc.name, func(t *testing.T) {
+			r := newRig(t)
+			tc.spoil(r)
+			if got := r.diagnose(); !strings.Contains(got, tc.want) || tc.want == "" && got != "" {
+				t.Errorf("broken:\n%s\nwant %q", got, tc.want)
+			}
+			if len(r.transitions())+len(r.Rows(findingsTable)) > 0 {
+				t.Error("the doctor wrote to a sink")
+			}
+		})
+	}
+}
+
+func TestDoctorTriesWhatTheConfigNames(t *testing.T) {
+	r, _ := trainingRig(t)
+	r.settings.Topic = ""
+	if broken := r.diagnose(); broken != "" {
+		t.Errorf("broken: %s", broken)
+	}
+	r.Fail("workerPools", fakecloud.Denied())
+	r.wantIn("the diagnosis", r.diagnose(), "training of vision-prod", "cloudbuild.workerpools.get")
+}

@@ -1,0 +1,129 @@
+package files
+
+import (
+	"bytes"
+	"errors"
+	"regexp"
+
+	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/saved"
+	"github.com/pooldrift/pooldrift/internal/input/tfmodule"
+	"github.com/pooldrift/pooldrift/internal/input/tfplan"
+)
+
+const expected = "expected gcloud or API output in JSON or YAML with all its fields, a Cloud Asset export, " +
+	"a Terraform plan or state in JSON, a known module's inputs, a blueprint, a ComputeClass, a gkectl or bmctl file, or a saved scan"
+
+// objectFormats are the formats that are one JSON object, told by its keys. The first that matches reads the file.
+// Other JSON is tried as an export, and then, like all other text, as YAML.
+var objectFormats = []struct {
+	recognise func(keys []string) bool
+	read      func(input.File) (*input.Contents, error)
+}{
+	{saved.Recognise, saved.Read},
+	{tfplan.Recognise, tfplan.Read},
+}
+
+// recognise reads a file as what its content shows it to be.
+// Terraform's own files are only parsed here: they are read together, once all are found.
+func recognise(f input.File, named bool) (*part, error) {
+	var err error = unrelatedError{errorAt(input.Place{File: f.Name}, "not recognised; %s", expected)}
+	if !tfmodule.IsHCL(f.Data) {
+		var p *part
+		if p, err = readData(f); !errors.As(err, new(unrelatedError)) {
+			return p, err
+		}
+	}
+	if source := tfmodule.Parse(f, named); source != nil && (named || !sample.MatchString(f.Name)) {
+		return &part{source: source}, nil
+	}
+	return nil, err
+}
+
+// sample matches the name of a file that is there to be copied and filled in.
+var sample = regexp.MustCompile(`[._-](example|sample|template|tmpl|tftpl|tpl|dist|bak|orig)$|~$`)
+
+// captured matches JSON that was saved together with gcloud's standard error.
+var captured = regexp.MustCompile(`\AWARNING: (?s:.*?)\n[\[{]`)
+
+// readData reads JSON or YAML.
+func readData(f input.File) (*part, error) {
+	content := bytes.TrimSpace(f.Data)
+	switch {
+	case len(content) == 0:
+		return nil, unrelatedError{errorAt(input.Place{File: f.Name}, "the file is empty; %s", expected)}
+	case bytes.HasPrefix(content, []byte("```")):
+		return nil, unrelatedError{errorAt(input.Place{File: f.Name}, "starts with a Markdown code fence; remove the lines of backticks")}
+	case captured.Match(content[:min(len(content), 4096)]):
+		return nil, refuse(content[bytes.IndexAny(content, "[{"):], errorAt(input.Place{File: f.Name, Line: 1}, "starts with a command's message; remove the lines before the JSON, or export it again without 2>&1"))
+	case content[0] != '{' && content[0] != '[':
+		return readYAML(f)
+	}
+	p, err := readJSON(f)
+	if _, unrelated := errors.AsType[unrelatedError](err); unrelated && mayBeManifest(content) {
+		if p, err := readYAML(f); !errors.As(err, new(unrelatedError)) {
+			return p, err
+		}
+	}
+	return p, err
+}
+
+// mayBeManifest spares other JSON, such as lock files, the far slower YAML parser.
+func mayBeManifest(content []byte) bool {
+	return bytes.Contains(content, []byte("apiVersion")) || bytes.Contains(content, []byte("blocks"))
+}
+
+func readJSON(f input.File) (*part, error) {
+	e := newExport(f.Name)
+	e.open(f.Data, 1)
+	c := e.cursor(0)
+	if c.PeekKind() == '{' {
+		first, err := c.object()
+		for _, format := range objectFormats {
+			if !format.recognise(first.keys()) {
+				continue
+			}
+			if err != nil {
+				return nil, e.explain(c, err)
+			}
+			contents, err := format.read(f)
+			if err != nil {
+				return nil, err
+			}
+			return &part{Contents: contents, state: isState(first)}, nil
+		}
+		if err != nil {
+			return nil, refuse(f.Data, e.explain(c, err))
+		}
+		if err := e.object(first, nil); err != nil {
+			return nil, err
+		}
+	}
+	if err := e.stream(c, nil); err != nil {
+		if e.recognised {
+			return nil, err
+		}
+		return nil, refuse(f.Data, err)
+	}
+	return e.result()
+}
+
+// isState tells a Terraform state, raw or as `show -json` prints it, from a plan.
+func isState(o object) bool {
+	return o.get("lineage").value != nil || o.get("format_version").value != nil && o.get("values").value != nil
+}
+
+// signs match the start of JSON, or a line of YAML, that only our formats have.
+var signs = regexp.MustCompile(`\A\s*[\[{](?s:.*)"(compute#\w+"|(selfLink|addonsConfig|nodePools|specificReservation|adminClusterMembership|onPremVersion|bareMetalVersion|asset_type|assetType|projectNumber|terraform_version)"\s*:)` +
+	`|(?m)^(- |  )?(addonsConfig:|blueprint_name:|deployment_groups:|selfLink: https://\w+\.googleapis|kind: (compute#|(ComputeClass|UserCluster|AdminCluster)\b)|apiVersion: baremetal\.cluster\.gke\.io)`)
+
+// quoted matches a template, which is not YAML until it is rendered, and a page that only shows an example.
+var quoted = regexp.MustCompile("\\{\\{|(?m)^\\s*```|<<-?\\s*['\"]?[A-Z]+")
+
+// refuse returns the error of a file that cannot be parsed, as unrelated unless its start shows one of our formats.
+func refuse(data []byte, err error) error {
+	if start := data[:min(len(data), 64<<10)]; signs.Match(start) && !quoted.Match(start) {
+		return err
+	}
+	return unrelatedError{err}
+}

@@ -1,0 +1,43 @@
+package saved
+
+import (
+	"bytes"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/pooldrift/pooldrift/internal/input"
+)
+
+// The sample sets every field that its format has. It is never rewritten: a later release must open it whole.
+func TestFormat1OpensWhole(t *testing.T) {
+	sample, err := os.ReadFile("../../../testdata/state/scan-v1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	c, err := Read(input.File{Name: "scan.json", Data: sample})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var again bytes.Buffer
+	if err := Write(&again, &c.Inventory, []string{"x"}); err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(string(sample), again.String()); diff != "" {
+		t.Errorf("-sample +read and written again:\n%s", diff)
+	}
+}
+
+func TestWhatCannotBeUnderstoodIsRefused(t *testing.T) {
+	for data, want := range map[string]string{
+		`{"pooldrift_scan": 2, "inventory": 7}`:                 "format 2",
+		`{"pooldrift_scan": 1, "inventory": {"Pools": [`:        "damaged",
+		`{"pooldrift_scan": 1, "inventory": {"Pools": [null]}}`: "damaged",
+	} {
+		if _, err := Read(input.File{Name: "scan.json", Data: []byte(data)}); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "scan.json") {
+			t.Errorf("%s gives %v, want %q", data, err, want)
+		}
+	}
+}

@@ -1,0 +1,224 @@
+package tfmodule
+
+import (
+	"cmp"
+	"net/netip"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/input"
+)
+
+// An onPremReading is one call on its way to a cluster and its pools.
+type onPremReading struct {
+	*Call
+	contents *input.Contents
+	cluster  *audit.OnPremCluster
+	inputs   *audit.OnPremInputs
+	err      error
+}
+
+func addOnPrem(call *Call, c *input.Contents) (string, error) {
+	segment := func(v Value, fallback string) string { return url.PathEscape(cmp.Or(v.Text(), fallback)) }
+	resource := audit.Name{
+		Project:  segment(call.Var("project_id"), audit.Unnamed),
+		Location: segment(call.Var("location"), audit.Unnamed),
+		Path:     string(audit.VMwareClusters) + "/" + segment(call.Var("cluster_name"), call.Label),
+	}.Full(audit.OnPremService)
+	// The module sets neither feature, so the API chooses.
+	cluster := &audit.OnPremCluster{Resource: resource, Platform: audit.VMware, Unknown: audit.OnPremDataplaneV2 | audit.OnPremAdvanced}
+	r := &onPremReading{Call: call, contents: c, cluster: cluster, inputs: &audit.OnPremInputs{Timeouts: map[string]string{}, Void: map[string]string{}}}
+	r.identity()
+	r.controlPlane()
+	r.network()
+	r.balancer()
+	r.pools()
+	r.client()
+
+	call.record.OnPrem, c.OnPremClusters = r.inputs, append(c.OnPremClusters, cluster)
+	c.Declare(resource, call.Place)
+	for field, path := range onPremFields {
+		name, attribute, nested := strings.Cut(path, ".")
+		v := call.Var(name)
+		if nested {
+			v = v.Attr(attribute)
+		}
+		c.Locate(resource, field, v.Place())
+	}
+	return resource, r.err
+}
+
+// filled reports whether a value that the module cannot do without is there. One that is null or empty is recorded.
+func (r *onPremReading) filled(v Value) bool {
+	switch {
+	case v.Opaque():
+	case v.Null():
+		r.void(v, "null")
+	case v.Cty().RawEquals(cty.StringVal("")):
+		r.void(v, "empty")
+	default:
+		return true
+	}
+	return false
+}
+
+func (r *onPremReading) void(v Value, state string) {
+	r.inputs.Void[v.Path()] = state
+	r.locate(v)
+}
+
+func (r *onPremReading) locate(v Value) {
+	r.contents.Locate(r.cluster.Resource, audit.InputField(v.Path()), v.Place())
+}
+
+// section returns a variable whose attributes the module reads. If it is null they are not known, so that one finding tells of it.
+func (r *onPremReading) section(v Value) Value {
+	if !r.filled(v) {
+		v.value = cty.DynamicVal
+	}
+	return v
+}
+
+func (r *onPremReading) count(v Value) int64 {
+	n, whole := v.Int()
+	if !whole && v.Known() && !v.Null() {
+		r.err = cmp.Or(r.err, v.Errorf("wrong type: a whole number is required"))
+	}
+	return n
+}
+
+// size is a count for which the provider takes 0 as not given.
+func (r *onPremReading) size(v Value) int64 {
+	if n, whole := v.Int(); whole && n == 0 {
+		r.void(v, "0")
+	}
+	return r.count(v)
+}
+
+func unknownUnless(known bool, property audit.OnPremProperty) audit.OnPremProperty {
+	if known {
+		return 0
+	}
+	return property
+}
+
+func unknownIn(property audit.OnPremProperty, values ...Value) audit.OnPremProperty {
+	return unknownUnless(!slices.ContainsFunc(values, func(v Value) bool { return !v.Known() }), property)
+}
+
+func (r *onPremReading) identity() {
+	c, membership, version := r.cluster, r.Var("admin_cluster_membership"), r.Var("gke_onprem_version")
+	admins, gateway := r.Var("admin_users"), r.Var("connect_gateway_users")
+	c.AdminMembership, c.Version, c.AdminUsers, c.GatewayUsers = membership.Text(), version.Text(), admins.Texts(), gateway.Texts()
+	c.Unknown |= unknownUnless(r.filled(r.Var("cluster_name")), audit.OnPremName) | unknownUnless(r.filled(membership), audit.OnPremAdminMembership) |
+		unknownUnless(r.filled(version), audit.OnPremVersion) | unknownIn(audit.OnPremUsers, admins, gateway)
+	r.filled(r.Var("location"))
+	r.filled(r.Var("vcenter_config"))
+}
+
+func (r *onPremReading) controlPlane() {
+	c, node, v2 := r.cluster, r.section(r.Var("control_plane_node")), r.Var("enable_control_plane_v2")
+	cpus, memory, replicas := node.Attr("cpus"), node.Attr("memory"), node.Attr("replicas")
+	c.ControlPlaneV2, c.ControlPlane = v2.Bool(), audit.ControlPlaneSize{CPUs: r.size(cpus), MemoryMB: r.size(memory), Replicas: r.size(replicas)}
+	c.Unknown |= unknownIn(audit.OnPremControlPlaneV2, v2) | unknownIn(audit.OnPremNodeSize, cpus, memory) | unknownIn(audit.OnPremReplicas, replicas)
+}
+
+func (r *onPremReading) network() {
+	c, config := r.cluster, r.section(r.Var("network_config"))
+	pods, services := config.Attr("pod_address_cidr_blocks"), config.Attr("service_address_cidr_blocks")
+	dns, ntp, netmask, gateway := config.Attr("dns_servers"), config.Attr("ntp_servers"), config.Attr("netmask"), config.Attr("gateway")
+	ips, ranges := config.Attr("control_plane_ips"), r.section(config.Attr("worker_node_ip_ranges"))
+
+	// The module sends the control plane's block with or without Controlplane V2.
+	controlPlane := audit.IPBlock{Netmask: netmask.Text(), Gateway: gateway.Text()}
+	workers := controlPlane
+	for _, ip := range ips.Texts() {
+		controlPlane.Hosts = append(controlPlane.Hosts, audit.Host{IP: ip})
+	}
+	r.locate(ranges)
+	for _, item := range ranges.Elements() {
+		filled := r.filled(item)
+		if filled {
+			r.inputs.WorkerRanges = append(r.inputs.WorkerRanges, item.Text())
+		}
+		if filled && !leavesItsBlock(item.Text()) {
+			workers.Ranges = append(workers.Ranges, item.Text())
+		} else {
+			c.Unknown |= audit.OnPremNodeIPs
+		}
+	}
+	c.Network = audit.Network{
+		PodCIDRs: pods.Texts(), ServiceCIDRs: services.Texts(), DNSServers: dns.Texts(), NTPServers: ntp.Texts(),
+		ControlPlaneBlock: &controlPlane, WorkerBlocks: []audit.IPBlock{workers},
+	}
+	c.Unknown |= unknownIn(audit.OnPremPodCIDRs, pods) | unknownIn(audit.OnPremServiceCIDRs, services) | unknownIn(audit.OnPremHostConfig, dns, ntp) |
+		unknownIn(audit.OnPremControlPlaneIPs, ips, netmask, gateway) | unknownIn(audit.OnPremNodeIPs, ranges, netmask, gateway)
+}
+
+// leavesItsBlock reports whether a sound range ends in another /24. The module then makes other addresses than were meant, so neither set is judged.
+func leavesItsBlock(text string) bool {
+	from, to, _ := strings.Cut(text, "-")
+	first, errFirst := netip.ParseAddr(strings.TrimSpace(from))
+	last, errLast := netip.ParseAddr(strings.TrimSpace(to))
+	return errFirst == nil && errLast == nil && first.Is4() && last.Is4() && first.Less(last) && !netip.PrefixFrom(first, 24).Contains(last)
+}
+
+func (r *onPremReading) balancer() {
+	c, config := r.cluster, r.section(r.Var("load_balancer_config"))
+	controlPlane, ingress, pools := config.Attr("control_plane_vip"), config.Attr("ingress_vip"), config.Attr("address_pools")
+	c.LoadBalancer = audit.LoadBalancer{Kind: audit.MetalLB, ControlPlaneVIP: controlPlane.Text(), IngressVIP: ingress.Text()}
+	c.Unknown |= unknownIn(audit.OnPremVIPs, controlPlane, ingress) | unknownIn(audit.OnPremAddressPools, pools)
+	for name, pool := range pools.Entries() {
+		c.LoadBalancer.AddressPools = append(c.LoadBalancer.AddressPools, audit.AddressPool{
+			Name: name, Addresses: pool.Attr("addresses").Texts(), ManualAssign: pool.Attr("manual_assign").Bool(), AvoidBuggyIPs: pool.Attr("avoid_buggy_ips").Bool(),
+		})
+	}
+}
+
+func (r *onPremReading) pools() {
+	config := r.section(r.Var("node_pools_config"))
+	if config.Opaque() { // One pool of which nothing is known stands for them all.
+		r.pool(audit.Unnamed, config)
+	}
+	for name, v := range config.Entries() {
+		r.pool(name, r.section(v))
+	}
+	r.contents.MarkRead(audit.Source{Kind: audit.VMwareNodePools, Project: audit.ParseName(r.cluster.Resource).Project, Name: r.cluster.Resource})
+}
+
+// pool adds a pool as the module makes each: autoscaled, at the cluster's version, and running MetalLB.
+func (r *onPremReading) pool(name string, v Value) {
+	cpus, memory, disk, image := v.Attr("cpus"), v.Attr("memory_mb"), v.Attr("boot_disk_size_gb"), v.Attr("image_type")
+	replicas, low, high := v.Attr("replicas"), v.Attr("min_replicas"), v.Attr("max_replicas")
+	p := &audit.OnPremPool{
+		Resource: r.cluster.Resource + "/" + string(audit.VMwareNodePools) + "/" + url.PathEscape(cmp.Or(name, audit.Unnamed)),
+		Cluster:  r.cluster.Resource, Platform: audit.VMware, LoadBalancer: true,
+		ImageType: image.Text(), CPUs: r.size(cpus), MemoryMB: r.size(memory), BootDiskGB: r.size(disk),
+		Replicas: new(r.count(replicas)), Autoscaling: &audit.Autoscaling{Min: r.count(low), Max: r.count(high), Total: true},
+		Unknown: unknownUnless(r.filled(image), audit.OnPremImage) | unknownIn(audit.OnPremNodeSize, cpus, memory, disk) |
+			unknownIn(audit.OnPremReplicas, replicas) | unknownIn(audit.OnPremAutoscaling, low, high),
+	}
+	r.contents.OnPremPools = append(r.contents.OnPremPools, p)
+	r.contents.Declare(p.Resource, v.Place())
+	for field, attribute := range onPremPoolFields {
+		r.contents.Locate(p.Resource, field, v.Attr(attribute).Place())
+	}
+}
+
+// client reads the inputs that never reach the API.
+func (r *onPremReading) client() {
+	if platform := r.Var("platform"); r.filled(platform) {
+		r.inputs.Platform = platform.Text()
+		r.locate(platform)
+	}
+	for _, name := range []string{"timeout_create", "timeout_update", "timeout_delete"} {
+		if v := r.Var(name); v.Known() && !v.Null() {
+			r.inputs.Timeouts[name] = v.Text()
+			r.locate(v)
+		}
+	}
+}

@@ -1,0 +1,115 @@
+package resource
+
+import (
+	"time"
+
+	"github.com/pooldrift/pooldrift/audit"
+)
+
+// A FutureReservation is a request for capacity at a later date.
+type FutureReservation struct {
+	SelfLink              string     `json:"selfLink"`
+	ReservationName       string     `json:"reservationName"`
+	NamePrefix            string     `json:"namePrefix"`
+	ReservationMode       Enum       `json:"reservationMode"`
+	AggregateReservation  *Aggregate `json:"aggregateReservation"`
+	SpecificSKUProperties struct {
+		TotalCount Int `json:"totalCount"`
+	} `json:"specificSkuProperties"`
+	TimeWindow struct {
+		StartTime string `json:"startTime"`
+		EndTime   string `json:"endTime"`
+		Duration  struct {
+			Seconds Int `json:"seconds"`
+		} `json:"duration"`
+	} `json:"timeWindow"`
+	Status struct {
+		ProcurementStatus       Enum     `json:"procurementStatus"`
+		FulfilledCount          Int      `json:"fulfilledCount"`
+		AutoCreatedReservations []string `json:"autoCreatedReservations"`
+	} `json:"status"`
+}
+
+// AddTo adds the future reservation to the inventory.
+func (f *FutureReservation) AddTo(inv *audit.Inventory) {
+	name := audit.ParseName(f.SelfLink)
+	out := &audit.FutureReservation{
+		Resource: name.Full(computeService),
+		Project:  name.Project, Zone: name.Location, Name: name.Last(),
+		Status:          string(f.Status.ProcurementStatus),
+		ReservationName: f.ReservationName, NamePrefix: f.NamePrefix,
+		Calendar: f.ReservationMode == "CALENDAR",
+		Start:    timestamp(f.TimeWindow.StartTime), End: timestamp(f.TimeWindow.EndTime),
+		Count: int64(f.SpecificSKUProperties.TotalCount), Fulfilled: int64(f.Status.FulfilledCount),
+	}
+	if seconds := f.TimeWindow.Duration.Seconds; out.End.IsZero() && !out.Start.IsZero() && seconds > 0 {
+		out.End = out.Start.Add(time.Duration(seconds) * time.Second)
+	}
+	if f.AggregateReservation != nil {
+		out.Count = f.AggregateReservation.ReservedResources.count()
+	}
+	for _, link := range f.Status.AutoCreatedReservations {
+		out.Delivered = append(out.Delivered, lastSegment(link))
+	}
+	inv.FutureReservations = append(inv.FutureReservations, out)
+}
+
+// A Commitment is a committed use discount.
+type Commitment struct {
+	SelfLink     string `json:"selfLink"`
+	EndTimestamp string `json:"endTimestamp"`
+	AutoRenew    bool   `json:"autoRenew"`
+}
+
+// AddTo adds the commitment to the inventory.
+func (c *Commitment) AddTo(inv *audit.Inventory) {
+	inv.Commitments = append(inv.Commitments, audit.Commitment{Resource: computeName(c.SelfLink), End: timestamp(c.EndTimestamp), AutoRenew: c.AutoRenew})
+}
+
+// An InstanceGroup is a managed instance group.
+type InstanceGroup struct {
+	SelfLink       string `json:"selfLink"`
+	TargetSize     Int    `json:"targetSize"`
+	CurrentActions struct {
+		Creating               Int `json:"creating"`
+		CreatingWithoutRetries Int `json:"creatingWithoutRetries"`
+	} `json:"currentActions"`
+}
+
+// AddTo adds the group to the inventory.
+func (g *InstanceGroup) AddTo(inv *audit.Inventory) {
+	inv.InstanceGroups = append(inv.InstanceGroups, audit.InstanceGroup{
+		Resource: computeName(g.SelfLink), TargetSize: int64(g.TargetSize),
+		Creating: int64(g.CurrentActions.Creating + g.CurrentActions.CreatingWithoutRetries),
+	})
+}
+
+// A Block is a reservation block or sub-block.
+type Block struct {
+	SelfLink string `json:"selfLink"`
+}
+
+// AddTo adds the block to the inventory.
+func (b *Block) AddTo(inv *audit.Inventory) { inv.Blocks = append(inv.Blocks, computeName(b.SelfLink)) }
+
+// A MachineType is a machine type with its built-in hardware.
+type MachineType struct {
+	SelfLink     string `json:"selfLink"`
+	Name         string `json:"name"`
+	Accelerators []struct {
+		GuestAcceleratorType  string `json:"guestAcceleratorType"`
+		GuestAcceleratorCount Int    `json:"guestAcceleratorCount"`
+	} `json:"accelerators"`
+	BundledLocalSSDs struct {
+		PartitionCount Int `json:"partitionCount"`
+	} `json:"bundledLocalSsds"`
+}
+
+// AddTo adds the machine type to the inventory.
+func (m *MachineType) AddTo(inv *audit.Inventory) {
+	gpus := make([]Accelerator, len(m.Accelerators))
+	for i, a := range m.Accelerators {
+		gpus[i] = Accelerator{a.GuestAcceleratorType, a.GuestAcceleratorCount}
+	}
+	inv.MachineTypes = append(inv.MachineTypes, audit.MachineType{Name: m.Name, Accelerators: accelerators(gpus), BundledDisks: int64(m.BundledLocalSSDs.PartitionCount)})
+}

@@ -2,7 +2,9 @@
 package input
 
 import (
+	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
@@ -31,6 +33,11 @@ func (p Place) String() string {
 	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
 
+// Errorf returns an error that starts with the place.
+func (p Place) Errorf(format string, args ...any) error {
+	return fmt.Errorf("%s: %s", p, fmt.Sprintf(format, args...))
+}
+
 // A Spot is a resource's full name and, optionally, a field of it as findings spell that.
 type Spot struct{ Resource, Field string }
 
@@ -42,6 +49,10 @@ type Contents struct {
 	// Planned marks the resources that files declare rather than observe. They win over observed ones, and are laid over live state.
 	// Unchanged marks those of them that a plan leaves as they are, which do neither.
 	Planned, Unchanged map[string]bool
+	// Applied is set for a Terraform state, which declares what a plan beside it is about to change.
+	Applied bool
+	// WithoutCluster marks the pools that were exported by themselves, and so without what they inherit from their cluster.
+	WithoutCluster map[*audit.Pool]bool
 	// Deleted are the resources that a plan deletes and does not create again. A cluster takes its pools with it.
 	Deleted []string
 	// Context marks the projects whose resources are here only because others name them. Their findings are not reported.
@@ -89,4 +100,24 @@ func (c *Contents) PlaceOf(f audit.Finding) Place {
 		}
 	}
 	return Place{}
+}
+
+// An UnrelatedError refuses a file that shows no sign of being meant for pooldrift. Only a file that was named fails by it.
+type UnrelatedError struct{ Cause error }
+
+func (e UnrelatedError) Error() string { return e.Cause.Error() }
+
+// IsUnrelated reports whether an error is an [UnrelatedError].
+func IsUnrelated(err error) bool { return errors.As(err, new(UnrelatedError)) }
+
+// AddReading records one more reading of a source. One that failed as a whole, or is a page
+// that others follow, gives way to one that reached the end. A location that any left out stays out.
+func (c *Contents) AddReading(source audit.Source, gaps []audit.Gap) {
+	whole := func(g audit.Gap) bool { return g.Location == "" }
+	earlier, read := c.Read[source]
+	both := slices.Concat(earlier, gaps)
+	if read && (!slices.ContainsFunc(earlier, whole) || !slices.ContainsFunc(gaps, whole)) {
+		both = slices.DeleteFunc(both, whole)
+	}
+	c.MarkRead(source, both...)
 }

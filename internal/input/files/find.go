@@ -21,8 +21,6 @@ const (
 	maxSize = 1 << 30
 	// maxYAMLSize is lower because a parsed document takes some thirty times its size.
 	maxYAMLSize = 64 << 20
-	// maxDepth is also the limit of the JSON and YAML parsers.
-	maxDepth = 10_000
 )
 
 // A file is an input that has yet to be read.
@@ -83,7 +81,7 @@ func (f *file) read(stdin io.Reader) (*part, error) {
 		info, err := os.Stat(f.name)
 		// Terraform keeps the state before the last beside the current one.
 		if !f.named && (err != nil || !info.Mode().IsRegular() || strings.HasSuffix(f.name, ".backup")) {
-			return nil, unrelatedError{errors.New("not a current, regular file")}
+			return nil, input.UnrelatedError{Cause: errors.New("not a current, regular file")}
 		}
 		if err != nil {
 			return nil, cannotRead(f.name, err)
@@ -116,9 +114,9 @@ func readText(name string, source io.Reader, size int64) ([]byte, error) {
 	plain := bytes.Equal(start, raw.Bytes())
 	switch {
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
-		return nil, unrelatedError{errorAt(at, "this is a zip archive, as a binary Terraform plan is; convert a plan with: terraform show -json %s > plan.json", planArgument(name))}
+		return nil, input.UnrelatedError{Cause: at.Errorf("this is a zip archive, as a binary Terraform plan is; convert a plan with: terraform show -json %s > plan.json", planArgument(name))}
 	case bytes.IndexByte(start, 0) >= 0:
-		return nil, unrelatedError{errorAt(at, "this is not text; unpack it if it is compressed, or save it as UTF-8, or as UTF-16 with a byte order mark")}
+		return nil, input.UnrelatedError{Cause: at.Errorf("this is not text; unpack it if it is compressed, or save it as UTF-8, or as UTF-16 with a byte order mark")}
 	}
 	if size <= maxSize {
 		raw.Grow(int(size) + bytes.MinRead)
@@ -127,7 +125,7 @@ func readText(name string, source io.Reader, size int64) ([]byte, error) {
 		}
 	}
 	if size > maxSize || raw.Len() > maxSize {
-		return nil, refuse(start, errorAt(at, "larger than the limit of %d GiB a file; split it, for example by project", maxSize>>30))
+		return nil, refuse(start, at.Errorf("larger than the limit of %d GiB a file; split it, for example by project", maxSize>>30))
 	}
 	if plain { // Decoding would only copy it.
 		return raw.Bytes(), nil

@@ -2,12 +2,12 @@ package files
 
 import (
 	"bytes"
-	"errors"
 	"regexp"
 
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/export"
 	"github.com/pooldrift/pooldrift/internal/input/saved"
-	"github.com/pooldrift/pooldrift/internal/input/tfmodule"
+	"github.com/pooldrift/pooldrift/internal/input/tfconfig"
 	"github.com/pooldrift/pooldrift/internal/input/tfplan"
 )
 
@@ -24,17 +24,23 @@ var objectFormats = []struct {
 	{tfplan.Recognise, tfplan.Read},
 }
 
+// A part is what one file holds: contents or, for a Terraform file that has yet to be read with the others, a source.
+type part struct {
+	*input.Contents
+	source *tfconfig.Source
+}
+
 // recognise reads a file as what its content shows it to be.
 // Terraform's own files are only parsed here: they are read together, once all are found.
 func recognise(f input.File, named bool) (*part, error) {
-	var err error = unrelatedError{errorAt(input.Place{File: f.Name}, "not recognised; %s", expected)}
-	if !tfmodule.IsHCL(f.Data) {
-		var p *part
-		if p, err = readData(f); !errors.As(err, new(unrelatedError)) {
-			return p, err
+	err := notRecognised(input.Place{File: f.Name})
+	if !tfconfig.IsHCL(f.Data) {
+		var c *input.Contents
+		if c, err = readData(f); !input.IsUnrelated(err) {
+			return &part{Contents: c}, err
 		}
 	}
-	if source := tfmodule.Parse(f, named); source != nil && (named || !sample.MatchString(f.Name)) {
+	if source := tfconfig.Parse(f, named); source != nil && (named || !sample.MatchString(f.Name)) {
 		return &part{source: source}, nil
 	}
 	return nil, err
@@ -47,25 +53,25 @@ var sample = regexp.MustCompile(`[._-](example|sample|template|tmpl|tftpl|tpl|di
 var captured = regexp.MustCompile(`\AWARNING: (?s:.*?)\n[\[{]`)
 
 // readData reads JSON or YAML.
-func readData(f input.File) (*part, error) {
+func readData(f input.File) (*input.Contents, error) {
 	content := bytes.TrimSpace(f.Data)
 	switch {
 	case len(content) == 0:
-		return nil, unrelatedError{errorAt(input.Place{File: f.Name}, "the file is empty; %s", expected)}
+		return nil, input.UnrelatedError{Cause: input.Place{File: f.Name}.Errorf("the file is empty; %s", expected)}
 	case bytes.HasPrefix(content, []byte("```")):
-		return nil, unrelatedError{errorAt(input.Place{File: f.Name}, "starts with a Markdown code fence; remove the lines of backticks")}
+		return nil, input.UnrelatedError{Cause: input.Place{File: f.Name}.Errorf("starts with a Markdown code fence; remove the lines of backticks")}
 	case captured.Match(content[:min(len(content), 4096)]):
-		return nil, refuse(content[bytes.IndexAny(content, "[{"):], errorAt(input.Place{File: f.Name, Line: 1}, "starts with a command's message; remove the lines before the JSON, or export it again without 2>&1"))
+		return nil, refuse(content[bytes.IndexAny(content, "[{"):], input.Place{File: f.Name, Line: 1}.Errorf("starts with a command's message; remove the lines before the JSON, or export it again without 2>&1"))
 	case content[0] != '{' && content[0] != '[':
 		return readYAML(f)
 	}
-	p, err := readJSON(f)
-	if _, unrelated := errors.AsType[unrelatedError](err); unrelated && mayBeManifest(content) {
-		if p, err := readYAML(f); !errors.As(err, new(unrelatedError)) {
-			return p, err
+	c, err := readJSON(f)
+	if input.IsUnrelated(err) && mayBeManifest(content) {
+		if c, err := readYAML(f); !input.IsUnrelated(err) {
+			return c, err
 		}
 	}
-	return p, err
+	return c, err
 }
 
 // mayBeManifest spares other JSON, such as lock files, the far slower YAML parser.
@@ -73,44 +79,39 @@ func mayBeManifest(content []byte) bool {
 	return bytes.Contains(content, []byte("apiVersion")) || bytes.Contains(content, []byte("blocks"))
 }
 
-func readJSON(f input.File) (*part, error) {
-	e := newExport(f.Name)
-	e.open(f.Data, 1)
-	c := e.cursor(0)
-	if c.PeekKind() == '{' {
-		first, err := c.object()
-		for _, format := range objectFormats {
-			if !format.recognise(first.keys()) {
-				continue
-			}
-			if err != nil {
-				return nil, e.explain(c, err)
-			}
-			contents, err := format.read(f)
-			if err != nil {
-				return nil, err
-			}
-			return &part{Contents: contents, state: isState(first)}, nil
+func readJSON(f input.File) (*input.Contents, error) {
+	e, keys, err := export.OpenJSON(f)
+	for _, format := range objectFormats {
+		if !format.recognise(keys) {
+			continue
 		}
 		if err != nil {
-			return nil, refuse(f.Data, e.explain(c, err))
-		}
-		if err := e.object(first, nil); err != nil {
 			return nil, err
 		}
+		return format.read(f)
 	}
-	if err := e.stream(c, nil); err != nil {
-		if e.recognised {
-			return nil, err
-		}
-		return nil, refuse(f.Data, err)
+	if err == nil {
+		err = e.ReadJSON()
 	}
-	return e.result()
+	switch {
+	case err == nil:
+		return exported(e)
+	case e.Recognised():
+		return nil, err
+	}
+	return nil, refuse(f.Data, err)
 }
 
-// isState tells a Terraform state, raw or as `show -json` prints it, from a plan.
-func isState(o object) bool {
-	return o.get("lineage").value != nil || o.get("format_version").value != nil && o.get("values").value != nil
+// exported returns what a file that is in no other format holds as an export.
+func exported(e *export.Reader) (*input.Contents, error) {
+	if !e.Recognised() {
+		return nil, notRecognised(e.Unexpected())
+	}
+	return e.Result()
+}
+
+func notRecognised(at input.Place) error {
+	return input.UnrelatedError{Cause: at.Errorf("not recognised; %s", expected)}
 }
 
 // signs match the start of JSON, or a line of YAML, that only our formats have.
@@ -125,5 +126,5 @@ func refuse(data []byte, err error) error {
 	if start := data[:min(len(data), 64<<10)]; signs.Match(start) && !quoted.Match(start) {
 		return err
 	}
-	return unrelatedError{err}
+	return input.UnrelatedError{Cause: err}
 }

@@ -3,7 +3,6 @@ package files
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/merge"
 )
 
 // Load reads files, directories and "-", and merges what they hold.
@@ -42,7 +42,7 @@ func loadVariant(paths []string, found []file, stdin io.Reader, variant int) (c 
 		f := &found[i]
 		readers.Go(func() error {
 			parts[i], errs[i] = f.read(stdin)
-			if _, unrelated := errors.AsType[unrelatedError](errs[i]); unrelated && !f.named {
+			if input.IsUnrelated(errs[i]) && !f.named {
 				errs[i] = nil
 			}
 			return errs[i]
@@ -53,14 +53,14 @@ func loadVariant(paths []string, found []file, stdin io.Reader, variant int) (c 
 	}
 	parts = slices.DeleteFunc(parts, func(p *part) bool { return p == nil })
 	skipped = len(found) - len(parts)
-	parts, variants, unrelated, err := readModules(parts, variant)
+	contents, variants, unrelated, err := readModules(parts, variant)
 	if err != nil {
 		return nil, 0, 0, err
 	}
 	if skipped += unrelated; skipped == len(found) {
 		return nil, 0, skipped, fmt.Errorf("%s: nothing to check (files skipped: %d); %s", strings.Join(paths, ", "), skipped, expected)
 	}
-	c = merge(parts)
+	c = merge.Contents(contents...)
 	for _, finish := range c.Finish {
 		if err := finish(c); err != nil {
 			return nil, 0, skipped, err
@@ -68,11 +68,4 @@ func loadVariant(paths []string, found []file, stdin io.Reader, variant int) (c 
 	}
 	c.Finish = nil
 	return c, variants, skipped, nil
-}
-
-// An unrelatedError refuses a file that shows no sign of being meant for us. Only a file that was named fails by it.
-type unrelatedError struct{ error }
-
-func errorAt(at input.Place, format string, args ...any) error {
-	return fmt.Errorf("%s: %s", at, fmt.Sprintf(format, args...))
 }

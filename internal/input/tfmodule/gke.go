@@ -10,6 +10,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
@@ -39,26 +40,26 @@ func hasGKEPools(values map[string]cty.Value) bool {
 	if !ok {
 		pools, ok = values["windows_node_pools"]
 	}
-	if !ok || isMap(pools) {
+	if !ok || hcleval.IsMap(pools) {
 		return false
 	}
 	_, hasProject := values["project_id"]
-	return hasProject || isList(pools) && slices.ContainsFunc(pools.AsValueSlice(), func(pool cty.Value) bool {
+	return hasProject || hcleval.IsList(pools) && slices.ContainsFunc(pools.AsValueSlice(), func(pool cty.Value) bool {
 		return hasAny(pool, "machine_type", "node_locations", "consume_reservation_type", "reservation_affinity_values")
 	})
 }
 
 func addGKEPools(call *Call, c *input.Contents) (string, error) {
 	cluster, zones := gkeCluster(call)
-	for _, list := range []Value{call.Var("node_pools"), call.Var("windows_node_pools")} {
-		if !list.Null() && !list.Opaque() && !isList(list.Cty()) {
+	for _, list := range []hcleval.Value{call.Var("node_pools"), call.Var("windows_node_pools")} {
+		if !list.Null() && !list.Opaque() && !hcleval.IsList(list.Cty()) {
 			return "", list.Errorf("wrong type: a list of maps is required")
 		}
 		for _, entry := range list.Elements() {
 			if entry.Null() || entry.Opaque() {
 				continue
 			}
-			if !isMap(entry.Cty()) {
+			if !hcleval.IsMap(entry.Cty()) {
 				return "", entry.Errorf("wrong type: a map is required")
 			}
 			d := gkePool(entry)
@@ -91,7 +92,7 @@ func gkeCluster(call *Call) (cluster audit.Name, zones []string) {
 }
 
 // gkePool maps one entry of node_pools, with the module's defaults.
-func gkePool(entry Value) *poolDraft {
+func gkePool(entry hcleval.Value) *poolDraft {
 	d, key := newPoolDraft(), entry.Attr
 	d.Locations = commaSeparated(d.text(key("node_locations"), "", 0, "locations"))
 	d.inherits = d.Locations == nil && key("node_locations").Known()
@@ -120,7 +121,7 @@ func gkePool(entry Value) *poolDraft {
 	return d
 }
 
-func (d *poolDraft) gkeMachine(key func(string) Value) {
+func (d *poolDraft) gkeMachine(key func(string) hcleval.Value) {
 	config := &d.Config
 	config.MachineType = d.text(key("machine_type"), "e2-medium", audit.PropertyMachineType, "config.machineType")
 	config.MinCPUPlatform = d.text(key("min_cpu_platform"), "", audit.PropertyCPUPlatform, "config.minCpuPlatform")
@@ -134,7 +135,7 @@ func (d *poolDraft) gkeMachine(key func(string) Value) {
 	config.LocalNVMeSSDBlockConfig.LocalSSDCount = d.disks(key("local_nvme_ssd_count"))
 }
 
-func (d *poolDraft) gkeAffinity(key func(string) Value) {
+func (d *poolDraft) gkeAffinity(key func(string) hcleval.Value) {
 	d.Config.Spot = d.flag(key("spot"), false, audit.PropertyProvisioning)
 	d.Config.Preemptible = d.flag(key("preemptible"), false, audit.PropertyProvisioning)
 	d.Config.FlexStart = d.flag(key("flex_start"), false, audit.PropertyProvisioning)
@@ -153,7 +154,7 @@ func (d *poolDraft) gkeAffinity(key func(string) Value) {
 	}
 }
 
-func (d *poolDraft) gkeSize(key func(string) Value) {
+func (d *poolDraft) gkeSize(key func(string) hcleval.Value) {
 	a := &d.Autoscaling
 	if a.Enabled = d.flag(key("autoscaling"), true, audit.PropertySize); !a.Enabled {
 		d.nodeCount = int64(d.count(key("node_count"), 1, audit.PropertySize, ""))

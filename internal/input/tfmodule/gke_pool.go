@@ -9,6 +9,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
@@ -32,7 +33,7 @@ type poolDraft struct {
 }
 
 // read returns an input that decides a property, and that findings call field. Null and empty text count as absent.
-func (d *poolDraft) read(v Value, t cty.Type, property audit.Property, field string) (_ Value, given bool) {
+func (d *poolDraft) read(v hcleval.Value, t cty.Type, property audit.Property, field string) (_ hcleval.Value, given bool) {
 	if !v.Known() {
 		d.unknown |= property
 	}
@@ -47,14 +48,14 @@ func (d *poolDraft) read(v Value, t cty.Type, property audit.Property, field str
 	return v, true
 }
 
-func (d *poolDraft) text(v Value, fallback string, property audit.Property, field string) string {
+func (d *poolDraft) text(v hcleval.Value, fallback string, property audit.Property, field string) string {
 	if v, given := d.read(v, cty.String, property, field); given {
 		return v.Text()
 	}
 	return fallback
 }
 
-func (d *poolDraft) count(v Value, fallback resource.Int, property audit.Property, field string) resource.Int {
+func (d *poolDraft) count(v hcleval.Value, fallback resource.Int, property audit.Property, field string) resource.Int {
 	v, given := d.read(v, cty.Number, property, field)
 	if !given {
 		return fallback
@@ -66,7 +67,7 @@ func (d *poolDraft) count(v Value, fallback resource.Int, property audit.Propert
 	return resource.Int(n)
 }
 
-func (d *poolDraft) flag(v Value, fallback bool, property audit.Property) bool {
+func (d *poolDraft) flag(v hcleval.Value, fallback bool, property audit.Property) bool {
 	if v, given := d.read(v, cty.Bool, property, ""); given {
 		return v.Bool()
 	}
@@ -74,7 +75,7 @@ func (d *poolDraft) flag(v Value, fallback bool, property audit.Property) bool {
 }
 
 // setting is flag for what only custom rules read, where nil means not known.
-func (d *poolDraft) setting(v Value, fallback bool) *bool {
+func (d *poolDraft) setting(v hcleval.Value, fallback bool) *bool {
 	if !v.Known() {
 		return nil
 	}
@@ -82,7 +83,7 @@ func (d *poolDraft) setting(v Value, fallback bool) *bool {
 }
 
 // disks reads one of the several counts of local SSDs, which findings all call by one name.
-func (d *poolDraft) disks(v Value) resource.Int {
+func (d *poolDraft) disks(v hcleval.Value) resource.Int {
 	n := d.count(v, 0, audit.PropertyLocalSSD, "")
 	if n > 0 {
 		d.places["config.localSsdCount"] = v.Place()
@@ -140,7 +141,7 @@ func zeroOf[T any](*T) *T { return new(T) }
 func nameSegment(s string) string { return url.PathEscape(cmp.Or(s, audit.Unnamed)) }
 
 // noteNoProject says why a pool that names a reservation is not compared with it.
-func noteNoProject(c *input.Contents, pool *audit.Pool, project Value) {
+func noteNoProject(c *input.Contents, pool *audit.Pool, project hcleval.Value) {
 	if pool.Project == audit.Unnamed && project.Known() && len(pool.Affinity.Values) > 0 {
 		c.Note(project.Place(), "project_id is not given, so the reservation of pool %s is not judged", pool.Name)
 	}
@@ -149,7 +150,7 @@ func noteNoProject(c *input.Contents, pool *audit.Pool, project Value) {
 // hasAny reports whether an object or a map has one of the keys.
 func hasAny(v cty.Value, keys ...string) bool {
 	for _, key := range keys {
-		if isMap(v) && !partOf(v, cty.StringVal(key)).IsNull() {
+		if hcleval.IsMap(v) && !hcleval.PartOf(v, cty.StringVal(key)).IsNull() {
 			return true
 		}
 	}

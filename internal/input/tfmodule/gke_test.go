@@ -6,6 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/testing/inputtest"
 )
 
 const gkeInputs = `project_id = "ml-prod"
@@ -52,7 +53,7 @@ func TestGKEFindings(t *testing.T) {
 		"unknown way of sizing": {with("autoscaling = unknown\nnode_count = 5"), ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			expectPoolFindings(t, readAs(t, gkeModule, rewritten(t, gkeInputs, tc.edits...)), tc.want)
+			inputtest.ExpectPoolFindings(t, readAs(t, gkeModule, inputtest.Rewritten(t, gkeInputs, tc.edits...)), tc.want)
 		})
 	}
 }

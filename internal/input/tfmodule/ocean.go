@@ -6,6 +6,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 )
 
 var oceanModule = &Module{
@@ -124,7 +125,7 @@ func (o *oceanInputs) nodes() audit.OceanNodes {
 
 func (o *oceanInputs) filters() audit.OceanFilters {
 	const in = "vmSizes.filters."
-	v := func(name string) Value { return o.call.Var("vmsizes_filters_" + name) }
+	v := func(name string) hcleval.Value { return o.call.Var("vmsizes_filters_" + name) }
 	return audit.OceanFilters{
 		MinVCPU:               o.whole(in+"minVCpu", v("min_vcpu")),
 		MaxVCPU:               o.whole(in+"maxVCpu", v("max_vcpu")),
@@ -171,7 +172,7 @@ func (o *oceanInputs) headrooms() []audit.OceanHeadroom {
 }
 
 // at records where a field's value is written, and whether it is known.
-func (o *oceanInputs) at(field string, v Value) Value {
+func (o *oceanInputs) at(field string, v hcleval.Value) hcleval.Value {
 	if v.Set() {
 		o.contents.Locate(o.group.Resource, field, v.Place())
 	}
@@ -182,14 +183,14 @@ func (o *oceanInputs) at(field string, v Value) Value {
 }
 
 // number takes -1 for unset, as the provider does.
-func (o *oceanInputs) number(field string, v Value) *float64 {
+func (o *oceanInputs) number(field string, v hcleval.Value) *float64 {
 	if n, ok := o.at(field, v).Float(); ok && n != -1 {
 		return &n
 	}
 	return nil
 }
 
-func (o *oceanInputs) whole(field string, v Value) *int64 {
+func (o *oceanInputs) whole(field string, v hcleval.Value) *int64 {
 	if o.number(field, v) == nil {
 		return nil
 	}
@@ -200,14 +201,14 @@ func (o *oceanInputs) whole(field string, v Value) *int64 {
 	return &n
 }
 
-func (o *oceanInputs) flag(field string, v Value) *bool {
+func (o *oceanInputs) flag(field string, v hcleval.Value) *bool {
 	if o.at(field, v).Null() || !v.Known() {
 		return nil
 	}
 	return new(v.Bool())
 }
 
-func (o *oceanInputs) pairs(field string, v Value) map[string]string {
+func (o *oceanInputs) pairs(field string, v hcleval.Value) map[string]string {
 	if o.at(field, v).Null() || v.Opaque() {
 		return nil
 	}

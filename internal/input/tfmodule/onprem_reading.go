@@ -11,6 +11,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 )
 
 // An onPremReading is one call on its way to a cluster and its pools.
@@ -23,7 +24,7 @@ type onPremReading struct {
 }
 
 func addOnPrem(call *Call, c *input.Contents) (string, error) {
-	segment := func(v Value, fallback string) string { return url.PathEscape(cmp.Or(v.Text(), fallback)) }
+	segment := func(v hcleval.Value, fallback string) string { return url.PathEscape(cmp.Or(v.Text(), fallback)) }
 	resource := audit.Name{
 		Project:  segment(call.Var("project_id"), audit.Unnamed),
 		Location: segment(call.Var("location"), audit.Unnamed),
@@ -53,7 +54,7 @@ func addOnPrem(call *Call, c *input.Contents) (string, error) {
 }
 
 // filled reports whether a value that the module cannot do without is there. One that is null or empty is recorded.
-func (r *onPremReading) filled(v Value) bool {
+func (r *onPremReading) filled(v hcleval.Value) bool {
 	switch {
 	case v.Opaque():
 	case v.Null():
@@ -66,24 +67,24 @@ func (r *onPremReading) filled(v Value) bool {
 	return false
 }
 
-func (r *onPremReading) void(v Value, state string) {
+func (r *onPremReading) void(v hcleval.Value, state string) {
 	r.inputs.Void[v.Path()] = state
 	r.locate(v)
 }
 
-func (r *onPremReading) locate(v Value) {
+func (r *onPremReading) locate(v hcleval.Value) {
 	r.contents.Locate(r.cluster.Resource, audit.InputField(v.Path()), v.Place())
 }
 
 // section returns a variable whose attributes the module reads. If it is null they are not known, so that one finding tells of it.
-func (r *onPremReading) section(v Value) Value {
+func (r *onPremReading) section(v hcleval.Value) hcleval.Value {
 	if !r.filled(v) {
-		v.value = cty.DynamicVal
+		return v.Unknown()
 	}
 	return v
 }
 
-func (r *onPremReading) count(v Value) int64 {
+func (r *onPremReading) count(v hcleval.Value) int64 {
 	n, whole := v.Int()
 	if !whole && v.Known() && !v.Null() {
 		r.err = cmp.Or(r.err, v.Errorf("wrong type: a whole number is required"))
@@ -92,7 +93,7 @@ func (r *onPremReading) count(v Value) int64 {
 }
 
 // size is a count for which the provider takes 0 as not given.
-func (r *onPremReading) size(v Value) int64 {
+func (r *onPremReading) size(v hcleval.Value) int64 {
 	if n, whole := v.Int(); whole && n == 0 {
 		r.void(v, "0")
 	}
@@ -106,8 +107,8 @@ func unknownUnless(known bool, property audit.OnPremProperty) audit.OnPremProper
 	return property
 }
 
-func unknownIn(property audit.OnPremProperty, values ...Value) audit.OnPremProperty {
-	return unknownUnless(!slices.ContainsFunc(values, func(v Value) bool { return !v.Known() }), property)
+func unknownIn(property audit.OnPremProperty, values ...hcleval.Value) audit.OnPremProperty {
+	return unknownUnless(!slices.ContainsFunc(values, func(v hcleval.Value) bool { return !v.Known() }), property)
 }
 
 func (r *onPremReading) identity() {
@@ -191,7 +192,7 @@ func (r *onPremReading) pools() {
 }
 
 // pool adds a pool as the module makes each: autoscaled, at the cluster's version, and running MetalLB.
-func (r *onPremReading) pool(name string, v Value) {
+func (r *onPremReading) pool(name string, v hcleval.Value) {
 	cpus, memory, disk, image := v.Attr("cpus"), v.Attr("memory_mb"), v.Attr("boot_disk_size_gb"), v.Attr("image_type")
 	replicas, low, high := v.Attr("replicas"), v.Attr("min_replicas"), v.Attr("max_replicas")
 	p := &audit.OnPremPool{

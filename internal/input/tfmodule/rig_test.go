@@ -8,6 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 )
 
 // tryAs reads variables as the inputs of a module, from a file named test.tfvars. The word unknown is a value that is not known.
@@ -16,13 +17,13 @@ func tryAs(m *Module, tfvars string) (*input.Contents, error) {
 	if problems.HasErrors() {
 		return nil, problems
 	}
-	arguments := map[string]Argument{}
+	arguments := map[string]hcleval.Argument{}
 	for name, a := range file.Body.(*hclsyntax.Body).Attributes {
 		value, problems := a.Expr.Value(&hcl.EvalContext{Variables: map[string]cty.Value{"unknown": cty.DynamicVal}})
 		if problems.HasErrors() {
 			return nil, problems
 		}
-		arguments[name] = Argument{value, originOf(a.Expr)}
+		arguments[name] = hcleval.Argument{Value: value, Origin: hcleval.OriginOf(a.Expr)}
 	}
 	c := new(input.Contents)
 	return c, m.Read("test", input.Place{File: "test.tfvars", Line: 1}, arguments, c)

@@ -10,13 +10,15 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 // maxToolkitPools bounds the identical pools of one call.
 const maxToolkitPools = 1000
 
-var toolkitModule = &Module{
+// Toolkit is the Cluster Toolkit's node pool module, which blueprints call too.
+var Toolkit = &Module{
 	Name:    "Cluster Toolkit gke-node-pool",
 	Source:  regexp.MustCompile(`(^|/)compute/gke-node-pool/*([?&]|$)`),
 	Marks:   []string{"cluster_id", "reservation_affinity", "static_node_count", "autoscaling_total_min_nodes", "autoscaling_total_max_nodes"},
@@ -63,7 +65,7 @@ var toolkitModule = &Module{
 // isToolkitPool rules out the modules of plain VMs and of other things in a cluster, which share single variables with this one.
 func isToolkitPool(values map[string]cty.Value) bool {
 	all := cty.ObjectVal(values)
-	affinity := partOf(all, cty.StringVal("reservation_affinity"))
+	affinity := hcleval.PartOf(all, cty.StringVal("reservation_affinity"))
 	return hasAny(affinity, "specific_reservations") ||
 		hasAny(all, "autoscaling_total_min_nodes", "autoscaling_total_max_nodes") ||
 		hasAny(all, "static_node_count") && hasAny(all, "machine_type", "zones") ||
@@ -79,7 +81,7 @@ func addToolkitPools(call *Call, c *input.Contents) (string, error) {
 	}
 	d := toolkitPool(call)
 	copies := resource.Int(1)
-	for _, v := range []Value{call.Var("num_node_pools"), call.Var("num_slices")} {
+	for _, v := range []hcleval.Value{call.Var("num_node_pools"), call.Var("num_slices")} {
 		// The pool that stands for an unknown number of them still needs its own nodes.
 		if copies = max(copies, d.count(v, 1, 0, "")); copies > maxToolkitPools {
 			return "", cmp.Or(d.err, v.Errorf("more than the limit of %d pools; split the module", maxToolkitPools))

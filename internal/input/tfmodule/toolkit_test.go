@@ -6,6 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/testing/inputtest"
 )
 
 const toolkitInputs = `project_id = "ml-prod"
@@ -45,13 +46,13 @@ func TestToolkitFindings(t *testing.T) {
 		"slices add up":        {with("static_node_count = 2\nnum_slices = 3"), "capacity.minimum test.tfvars:1"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			expectPoolFindings(t, readAs(t, toolkitModule, rewritten(t, toolkitInputs, tc.edits...)), tc.want)
+			inputtest.ExpectPoolFindings(t, readAs(t, Toolkit, inputtest.Rewritten(t, toolkitInputs, tc.edits...)), tc.want)
 		})
 	}
 }
 
 func TestToolkitDefaults(t *testing.T) {
-	c := readAs(t, toolkitModule, `cluster_id = "projects/ml-prod/locations/us-central1/clusters/train"`)
+	c := readAs(t, Toolkit, `cluster_id = "projects/ml-prod/locations/us-central1/clusters/train"`)
 	want := []*audit.Pool{{
 		Resource: "//container.googleapis.com/projects/ml-prod/locations/us-central1/clusters/train/nodePools/c2-standard-60-test",
 		Project:  "ml-prod", Location: "us-central1", Cluster: "train", Name: "c2-standard-60-test",
@@ -67,10 +68,10 @@ func TestToolkitDefaults(t *testing.T) {
 }
 
 func TestToolkitTakesItsClustersZones(t *testing.T) {
-	text := rewritten(t, toolkitInputs, "zones", "# ")
-	c := readAs(t, toolkitModule, text)
+	text := inputtest.Rewritten(t, toolkitInputs, "zones", "# ")
+	c := readAs(t, Toolkit, text)
 	c.SetZones("//container.googleapis.com/projects/ml-prod/locations/us-central1/clusters/train", []string{"us-central1-b"})
-	expectPoolFindings(t, c, "reservation.missing test.tfvars:7")
+	inputtest.ExpectPoolFindings(t, c, "reservation.missing test.tfvars:7")
 
-	expectPoolFindings(t, readAs(t, toolkitModule, text), "")
+	inputtest.ExpectPoolFindings(t, readAs(t, Toolkit, text), "")
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 )
 
 var trainingModule = &Module{
@@ -32,8 +33,8 @@ var trainingModule = &Module{
 
 func addTraining(call *Call, c *input.Contents) (string, error) {
 	d := &audit.TrainingDeployment{Missing: slices.Clone(call.Missing), ClusterServiceAccounts: map[string]string{}}
-	var fields []Value
-	variable := func(name string) Value {
+	var fields []hcleval.Value
+	variable := func(name string) hcleval.Value {
 		fields = append(fields, call.Var(name))
 		return call.Var(name)
 	}

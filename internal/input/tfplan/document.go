@@ -47,6 +47,7 @@ func (rd *reading) load(data []byte) error {
 		}
 		return withoutValues(err)
 	}
+	rd.Applied = doc.FormatVersion == "" || doc.Values != nil
 	switch major, _, _ := strings.Cut(doc.FormatVersion, "."); {
 	case doc.EncryptionVersion != "":
 		return errors.New("the state is encrypted; run: tofu show -json > state.json")
@@ -57,7 +58,7 @@ func (rd *reading) load(data []byte) error {
 	case major != "0" && major != "1":
 		return fmt.Errorf("the format has version %.20q, and only 1.x is read; look for a newer pooldrift", doc.FormatVersion)
 	}
-	if err := rd.loadShown(&doc.Values.Root, false); err != nil {
+	if err := rd.loadShown(doc.root(), false); err != nil {
 		return err
 	}
 	return rd.loadPlan(&doc.plan)

@@ -34,7 +34,7 @@ func (rd *reading) loadPlan(p *plan) error {
 	if p.Errored {
 		rd.Note(rd.sources.file, "planning failed part of the way, so what it did not reach is not judged")
 	}
-	if err := rd.loadShown(&p.Prior.Values.Root, true); err != nil {
+	if err := rd.loadShown(p.Prior.root(), true); err != nil {
 		return err
 	}
 	observed := len(rd.resources)

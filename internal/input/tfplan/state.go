@@ -9,9 +9,16 @@ import (
 )
 
 type shownState struct {
-	Values struct {
+	Values *struct {
 		Root shownModule `json:"root_module"`
 	} `json:"values"`
+}
+
+func (s *shownState) root() *shownModule {
+	if s.Values == nil {
+		return new(shownModule)
+	}
+	return &s.Values.Root
 }
 
 type shownModule struct {

@@ -9,13 +9,11 @@ import (
 	"time"
 
 	"cloud.google.com/go/pubsub/v2/apiv1/pubsubpb"
-	"google.golang.org/api/bigquery/v2"
 
 	"github.com/pooldrift/pooldrift/internal/cli/doctor"
 	"github.com/pooldrift/pooldrift/internal/function/reconcile"
 	"github.com/pooldrift/pooldrift/internal/function/samples"
 	"github.com/pooldrift/pooldrift/internal/function/trigger"
-	"github.com/pooldrift/pooldrift/internal/gcp"
 	"github.com/pooldrift/pooldrift/internal/gcp/table"
 	"github.com/pooldrift/pooldrift/internal/gcp/topic"
 	"github.com/pooldrift/pooldrift/sinks"
@@ -58,14 +56,15 @@ func (a *App) openCapacity(ctx context.Context) error {
 	if name == nil {
 		return nil
 	}
-	service, err := gcp.Client(ctx, a.conn, bigquery.NewService)
+	client, err := a.conn.BigQuery(ctx, name[1])
 	if err != nil {
 		return err
 	}
-	samplesTable := table.Table[samples.Row]{Service: service, Project: name[1], Dataset: name[2], Name: name[3], InsertID: samples.Row.InsertID}
-	a.reconciler.Census = (&samples.Recorder{Table: samplesTable, Directory: a.scope.Directory, Log: a.log}).Record
+	tableName := table.Name{Project: name[1], Dataset: name[2], Table: name[3]}
+	samplesTable := table.New(client, tableName, samples.Row.InsertID)
+	a.reconciler.Sample = (&samples.Recorder{Table: samplesTable, Directory: a.scope.Directory, Log: a.log}).Record
 	a.surveyor.Rules = append(a.surveyor.Rules, samples.Reads)
-	a.outlets = append(a.outlets, doctor.Table(samplesTable))
+	a.outlets = append(a.outlets, doctor.Table[samples.Row](a.conn, tableName))
 	return nil
 }
 
@@ -88,12 +87,12 @@ func (a *App) openSinks(ctx context.Context, out io.Writer) error {
 		}
 	}
 	if name := tableForm.FindStringSubmatch(s.Table); name != nil {
-		service, err := gcp.Client(ctx, a.conn, bigquery.NewService)
+		client, err := a.conn.BigQuery(ctx, name[1])
 		if err != nil {
 			return err
 		}
-		r.Sinks["bigquery"] = sinks.NewBigQuery(service, name[1], name[2], name[3])
-		a.outlets = append(a.outlets, doctor.Table(table.Table[sinks.Transition]{Service: service, Project: name[1], Dataset: name[2], Name: name[3]}))
+		r.Sinks["bigquery"] = sinks.NewBigQueryFromClient(client, name[1], name[2], name[3])
+		a.outlets = append(a.outlets, doctor.Table[sinks.Transition](a.conn, table.Name{Project: name[1], Dataset: name[2], Table: name[3]}))
 	}
 	if len(r.Sinks) == 0 {
 		r.Sinks["stdout"] = sinks.NewJSONLines(out)

@@ -4,27 +4,21 @@ import (
 	"context"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
+	"github.com/googleapis/gax-go/v2"
+
+	"github.com/pooldrift/pooldrift/internal/gcp/retry"
 )
 
-const (
-	callTimeout = 20 * time.Second
-	callTries   = 3
-)
+// CallTimeout bounds one try of an API call.
+const CallTimeout = 20 * time.Second
 
-// Call makes an API call, with a deadline for each try, and tries again with jittered backoff while it fails transiently.
+// Call makes an API call, with a deadline for each try, and tries again while it fails transiently.
 func Call[T any](ctx context.Context, call func(context.Context) (T, error)) (T, error) {
-	wait := backoff.NewExponentialBackOff()
-	wait.InitialInterval, wait.Multiplier = 200*time.Millisecond, 3
-	return backoff.Retry(ctx, func() (T, error) {
-		ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	return retry.Do(ctx, retry.If(IsTransient), func() (T, error) {
+		ctx, cancel := context.WithTimeout(ctx, CallTimeout)
 		defer cancel()
-		reply, err := call(ctx)
-		if err != nil && Classify(err) != Transient {
-			err = backoff.Permanent(err)
-		}
-		return reply, err
-	}, backoff.WithBackOff(wait), backoff.WithMaxTries(callTries))
+		return call(ctx)
+	})
 }
 
 // Pages fetches every page of a list, each by [Call]. page returns the token of the next one.
@@ -37,3 +31,6 @@ func Pages(ctx context.Context, page func(ctx context.Context, token string) (ne
 		token = next
 	}
 }
+
+// OneTry turns off a client's own retries, which would go on until the deadline.
+var OneTry = gax.WithRetry(func() gax.Retryer { return nil })

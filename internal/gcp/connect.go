@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"cloud.google.com/go/bigquery"
+
 	pubsub "cloud.google.com/go/pubsub/v2/apiv1"
 	"cloud.google.com/go/storage"
 	"google.golang.org/api/option"
@@ -94,6 +96,13 @@ func (c *Connection) Storage(ctx context.Context) (*storage.Client, error) {
 	}
 	return Client(ctx, c, func(ctx context.Context, options ...option.ClientOption) (*storage.Client, error) {
 		return storage.NewClient(ctx, append(options, storage.WithJSONReads())...)
+	})
+}
+
+// BigQuery returns a BigQuery client. The project only has to be given, or the client would ask the metadata server for one.
+func (c *Connection) BigQuery(ctx context.Context, project string) (*bigquery.Client, error) {
+	return Client(ctx, c, func(ctx context.Context, options ...option.ClientOption) (*bigquery.Client, error) {
+		return bigquery.NewClient(ctx, project, options...)
 	})
 }
 

@@ -8,6 +8,8 @@ import (
 
 	"github.com/googleapis/gax-go/v2/apierror"
 	"google.golang.org/api/googleapi"
+
+	"github.com/pooldrift/pooldrift/internal/panics"
 )
 
 // A Class says what an error means for the caller.
@@ -21,12 +23,19 @@ const (
 	// Disabled means that the API is switched off in the project that [DisabledIn] returns.
 	Disabled
 	NotFound
+	// Internal is for a panic in the code that made the call. It says nothing of the resource.
+	Internal
 )
+
+// IsTransient reports whether there is an error, and it may pass.
+func IsTransient(err error) bool { return err != nil && Classify(err) == Transient }
 
 // Classify classes the error of a REST call.
 func Classify(err error) Class {
 	reply, ok := errors.AsType[*googleapi.Error](err)
 	switch {
+	case panics.Caused(err):
+		return Internal
 	case !ok, reply.Code >= 500, reply.Code == http.StatusTooManyRequests, reply.Code == http.StatusRequestTimeout,
 		// Compute Engine's rate limit is a 403.
 		hasReason(err, "RATE_LIMIT_EXCEEDED", "rateLimitExceeded", "userRateLimitExceeded"):

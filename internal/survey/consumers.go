@@ -24,7 +24,7 @@ func (r *run) readConsumers(ctx context.Context, consumers audit.Source) (gaps [
 	projects, err := r.findConsumers(ctx)
 	if err = cmp.Or(err, r.doubt); err != nil {
 		gaps = append(gaps, audit.Gap{
-			Source: consumers, Cause: gcp.Cause(err), Transient: gcp.Classify(err) == gcp.Transient,
+			Source: consumers, Cause: gcp.Cause(err), Transient: gcp.IsTransient(err),
 			Fix: "Enable cloudresourcemanager.googleapis.com, and grant resourcemanager.projects.get and resourcemanager.projects.list on the scope.",
 		})
 	}

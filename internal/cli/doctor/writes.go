@@ -61,21 +61,25 @@ func Topic(t topic.Topic) Probe {
 }
 
 // Table sends a request with no rows, and checks that the table has a column for each field of its row type.
-func Table[R any](t table.Table[R]) Probe {
+// It uses the generated client, since an Inserter sends nothing without rows.
+func Table[R any](conn *gcp.Connection, t table.Name) Probe {
 	return func(ctx context.Context) Result {
-		subject := "table " + t.Project + "." + t.Dataset + "." + t.Name
-		_, err := t.Service.Tabledata.InsertAll(t.Project, t.Dataset, t.Name, &bigquery.TableDataInsertAllRequest{}).Context(ctx).Do()
+		subject := "table " + t.String()
+		service, err := gcp.Client(ctx, conn, bigquery.NewService)
+		if err == nil {
+			_, err = service.Tabledata.InsertAll(t.Project, t.Dataset, t.Table, &bigquery.TableDataInsertAllRequest{}).Context(ctx).Do()
+		}
 		// BigQuery may answer 400 for the lack of rows.
 		if reply, ok := errors.AsType[*googleapi.Error](err); err != nil && (!ok || reply.Code != http.StatusBadRequest) {
 			return Result{Broken, subject, gcp.Cause(err), "Create the table, and grant bigquery.tables.updateData on it."}
 		}
-		table, err := t.Service.Tables.Get(t.Project, t.Dataset, t.Name).Context(ctx).Do()
+		found, err := service.Tables.Get(t.Project, t.Dataset, t.Table).Context(ctx).Do()
 		if err != nil {
 			return Result{Health: Noted, Subject: subject, Detail: "takes requests, but its columns could not be read: " + gcp.Cause(err)}
 		}
 		var had []string
-		if table.Schema != nil {
-			for _, column := range table.Schema.Fields {
+		if found.Schema != nil {
+			for _, column := range found.Schema.Fields {
 				had = append(had, column.Name)
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/pooldrift/pooldrift/internal/gcp/retry"
+	"github.com/pooldrift/pooldrift/internal/panics"
 	"github.com/pooldrift/pooldrift/sinks"
 )
 
@@ -13,7 +15,6 @@ const (
 	// No post starts after postWindow, and none lasts longer than postTimeout.
 	postWindow  = 20 * time.Second
 	postTimeout = 20 * time.Second
-	postTries   = 3
 	// shortWait is the longest that is waited out in process, and longestWait the most of a Retry-After that is believed.
 	shortWait   = 10 * time.Second
 	longestWait = time.Hour
@@ -33,7 +34,7 @@ func (r *route) drain(ctx context.Context, l *ledger, tick bool) error {
 			l.settle(p, true)
 			continue
 		}
-		if failures == postTries || l.Lease.Holder != r.holder || time.Until(l.NotBefore) > shortWait || l.NotBefore.After(end) || time.Now().After(end) {
+		if failures == retry.Tries || l.Lease.Holder != r.holder || time.Until(l.NotBefore) > shortWait || l.NotBefore.After(end) || time.Now().After(end) {
 			if failure == nil {
 				return fmt.Errorf("%d alerts wait their turn, the first until %s", len(l.Outbox), l.NotBefore.UTC().Format(time.RFC3339))
 			}
@@ -54,7 +55,10 @@ func (r *route) drain(ctx context.Context, l *ledger, tick bool) error {
 func (r *route) attempt(ctx context.Context, l *ledger, p post, pause time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, postTimeout)
 	defer cancel()
-	err := r.channel.Post(ctx, p.alert)
+	err := panics.Catch(func() error { return r.channel.Post(ctx, p.alert) })
+	if panics.Caused(err) { // The alert is kept, for the release that mends the bug.
+		err = &sinks.PostError{Cause: err.Error(), Retry: true}
+	}
 	if failure, ok := errors.AsType[*sinks.PostError](err); ok && failure.Retry {
 		l.NotBefore = time.Now().Add(min(max(pause, failure.After), longestWait))
 		return err

@@ -45,7 +45,7 @@ func New(routes []config.Route, getenv func(string) string, store state.Store, l
 		}
 		n.routes = append(n.routes, &route{
 			Route: c, channel: channel, store: store, log: log.With("route", c.Name),
-			object: ledgerFolder + "/" + identity + ".json", holder: rand.Text(), turn: make(chan struct{}, 1),
+			object: ledgerFolder + "/" + identity + ".json", holder: rand.Text(),
 		})
 	}
 	return n, nil

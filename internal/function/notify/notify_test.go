@@ -13,6 +13,7 @@ import (
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/config"
 	"github.com/pooldrift/pooldrift/internal/function/state"
+	"github.com/pooldrift/pooldrift/internal/gcp/retry"
 	"github.com/pooldrift/pooldrift/sinks"
 )
 
@@ -128,7 +129,7 @@ func TestRetryAfter(t *testing.T) {
 
 func TestFailingRouteStaysAloneAndLosesNothing(t *testing.T) {
 	bubble(t, func(g *rig, good *inbox) {
-		bad := &inbox{failures: slices.Repeat([]*sinks.PostError{{Cause: "500", Retry: true}}, 3*postTries)}
+		bad := &inbox{failures: slices.Repeat([]*sinks.PostError{{Cause: "500", Retry: true}}, 3*retry.Tries)}
 		n := g.connected(webhook, slack)
 		n.routes[0].channel, n.routes[1].channel = bad, good
 		start := time.Now()
@@ -148,7 +149,7 @@ func TestFailingRouteStaysAloneAndLosesNothing(t *testing.T) {
 
 func TestFailingAlertGoesToTheBack(t *testing.T) {
 	bubble(t, func(g *rig, in *inbox) {
-		in.failures = slices.Repeat([]*sinks.PostError{{Cause: "500", Retry: true}}, postTries)
+		in.failures = slices.Repeat([]*sinks.PostError{{Cause: "500", Retry: true}}, retry.Tries)
 		n, other := g.instance(delayed(webhook), in), transition(2, sinks.Opened, 2)
 		other.Related = ""
 		g.do(n, transition(1, sinks.Opened, 1))

@@ -3,29 +3,28 @@ package notify
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
-	"runtime/debug"
 	"slices"
-	"sync"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-
+	"github.com/pooldrift/pooldrift/internal/batch"
 	"github.com/pooldrift/pooldrift/internal/config"
 	"github.com/pooldrift/pooldrift/internal/function/state"
 	"github.com/pooldrift/pooldrift/sinks"
 )
 
 const (
-	// leaseWait is how long a pass waits for other instances, and leaseTerm outlasts its posts and both its writes.
-	leaseWait = 20 * time.Second
+	// leaseTerm outlasts the posts of a pass and both its writes.
 	leaseTerm = 90 * time.Second
 	maxOutbox = 5000
 )
 
-var errLeased = errors.New("another instance is posting")
+// A leasedError is a conflict like any other: the pass waits for the other instance, and begins again.
+type leasedError struct{}
+
+func (leasedError) Error() string { return "another instance is posting" }
+func (leasedError) Unwrap() error { return state.ErrConflict }
 
 // A route runs one pass at a time. Deliveries that arrive during a pass share the next,
 // because Cloud Storage allows the ledger only one write a second.
@@ -37,97 +36,53 @@ type route struct {
 	// object names the ledger, and holder this instance in its lease.
 	object, holder string
 
-	turn    chan struct{}
-	mu      sync.Mutex
-	waiting []*delivery
-}
-
-// A delivery is work that waits for its answer.
-type delivery struct {
-	Work
-	answer chan error
+	passes batch.Queue[struct{}, Work, outcome]
 }
 
 func (r *route) isPager() bool { return r.Channel == config.PagerDuty }
 func (r *route) isChat() bool  { return r.Channel == config.Slack || r.Channel == config.GoogleChat }
 
+// An outcome is what a pass leaves. If it had to leave alerts in the outbox, stalled says why.
+type outcome struct {
+	state   *ledger
+	stalled error
+}
+
 func (r *route) do(ctx context.Context, work Work) error {
-	d := &delivery{work, make(chan error, 1)}
-	r.mu.Lock()
-	r.waiting = append(r.waiting, d)
-	r.mu.Unlock()
-	// The pass serves other deliveries too, and a post that was made must be recorded.
-	go r.serve(context.WithoutCancel(ctx))
-	select {
-	case err := <-d.answer:
+	switch o, err := r.passes.Do(ctx, struct{}{}, work, r.pass); {
+	case err != nil || work.isTick(): // the next tick retries a post as well as this one would
 		return err
-	case <-ctx.Done():
-		return ctx.Err()
+	case r.isNews(o.state, *work.Transition):
+		return fmt.Errorf("the outbox is full, with %d alerts that the channel has yet to take", len(o.state.Outbox))
+	case o.state.queues(work.Transition.ID):
+		return o.stalled
 	}
+	return nil
 }
 
-// serve waits for its turn, and answers whatever is waiting by then.
-func (r *route) serve(ctx context.Context) {
-	r.turn <- struct{}{}
-	defer func() { <-r.turn }()
-	r.mu.Lock()
-	batch := r.waiting
-	r.waiting = nil
-	r.mu.Unlock()
-	if len(batch) == 0 {
-		return
-	}
-
-	l, stalled, err := r.pass(ctx, batch)
-	for _, d := range batch {
-		switch {
-		case err != nil || d.isTick(): // the next tick retries a post as well as this one would
-			d.answer <- err
-		case r.isNews(l, *d.Transition):
-			d.answer <- fmt.Errorf("the outbox is full, with %d alerts that the channel has yet to take", len(l.Outbox))
-		case l.queues(d.Transition.ID):
-			d.answer <- stalled
-		default:
-			d.answer <- nil
-		}
-	}
-}
-
-// pass records a batch and posts what is due. If some of that is left in the outbox, stalled says why.
-func (r *route) pass(ctx context.Context, batch []*delivery) (l *ledger, stalled, err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
+// pass records the work and posts what is due.
+func (r *route) pass(ctx context.Context, work []Work, _ func()) (o outcome, err error) {
 	var transitions []sinks.Transition
-	for _, d := range batch {
-		if !d.isTick() {
-			transitions = append(transitions, *d.Transition)
+	for _, w := range work {
+		if !w.isTick() {
+			transitions = append(transitions, *w.Transition)
 		}
 	}
 	slices.SortFunc(transitions, func(a, b sinks.Transition) int { return cmp.Compare(a.Sequence, b.Sequence) })
-	tick := len(transitions) < len(batch)
+	tick := len(transitions) < len(work)
 
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval, pauses.MaxInterval = 50*time.Millisecond, time.Second
-	l, err = backoff.Retry(ctx, func() (*ledger, error) {
-		l, err := r.begin(ctx, transitions, tick)
-		if err != nil && !errors.Is(err, errLeased) && !errors.Is(err, state.ErrConflict) {
-			err = backoff.Permanent(err)
-		}
-		return l, err
-	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(leaseWait))
-	if err != nil {
-		return nil, nil, err
+	if err := state.Retry(ctx, func() (err error) {
+		o.state, err = r.begin(ctx, transitions, tick)
+		return err
+	}); err != nil {
+		return o, err
 	}
-
-	stalled = r.drain(ctx, l, tick)
-	if l.Lease.Holder != r.holder {
-		return l, stalled, nil
+	o.stalled = r.drain(ctx, o.state, tick)
+	if o.state.Lease.Holder != r.holder {
+		return o, nil
 	}
-	l.Lease = lease{}
-	return l, stalled, l.save(ctx, r.store)
+	o.state.Lease = lease{}
+	return o, o.state.save(ctx, r.store)
 }
 
 // begin records the transitions and, if there is something to post, takes the lease in the same write.
@@ -138,7 +93,7 @@ func (r *route) begin(ctx context.Context, transitions []sinks.Transition, tick 
 	}
 	now, changed := time.Now(), false
 	if l.Lease.Holder != r.holder && now.Before(l.Lease.Until) {
-		return nil, errLeased
+		return nil, leasedError{}
 	}
 	for _, t := range transitions {
 		if r.isNews(l, t) && len(l.Outbox) < maxOutbox {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/pooldrift/pooldrift/internal/panics"
 	"github.com/pooldrift/pooldrift/sinks"
 )
 
@@ -59,7 +60,7 @@ func (r *Reconciler) deliver(ctx context.Context, d *delivery, outbox []sinks.Tr
 	ctx, cancel := context.WithTimeout(ctx, sendBudget)
 	defer cancel()
 	for chunk := range slices.Chunk(after(outbox, d.reached), sendSize) {
-		err := r.Sinks[d.sink].Send(ctx, chunk)
+		err := panics.Catch(func() error { return r.Sinks[d.sink].Send(ctx, chunk) })
 		if rejected, ok := errors.AsType[*sinks.RejectedError](err); ok {
 			for _, t := range chunk {
 				if cause, ok := rejected.Causes[t.TransitionID]; ok {

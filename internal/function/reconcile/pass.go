@@ -9,11 +9,14 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/function/state"
+	"github.com/pooldrift/pooldrift/internal/panics"
 	"github.com/pooldrift/pooldrift/internal/source/scope"
 	"github.com/pooldrift/pooldrift/internal/survey"
 )
 
 const (
+	// passBudget bounds one pass, from loading its state to recording its sinks' progress.
+	passBudget = 90 * time.Second
 	// readBudget leaves a pass whose reads hang the time to commit and deliver what it did read.
 	readBudget = 45 * time.Second
 	// visibleAfter is how long after its log entry a change is sure to show in a read, clock differences included.
@@ -33,17 +36,16 @@ type pass struct {
 
 // pass commits and delivers what has changed, and returns the rechecks that are due.
 func (r *Reconciler) pass(ctx context.Context, target audit.Target, requests []request) ([]recheck, error) {
+	ctx, cancel := context.WithTimeout(ctx, passBudget)
+	defer cancel()
 	start := time.Now()
 	p := &pass{Reconciler: r}
 	if err := state.Retry(ctx, func() error { return p.commit(ctx, target, requests) }); err != nil {
-		return nil, fmt.Errorf("auditing %s: %w", target, err)
+		return nil, err
 	}
-	err := errors.Join(r.drain(ctx, p.stored), p.census(ctx, requests), p.unfinished)
+	err := errors.Join(r.drain(ctx, p.stored), p.sample(ctx, requests), p.unfinished)
 	r.Log.InfoContext(ctx, "pass", "target", target.String(), "events", len(requests), "reads", p.reads,
 		"transitions", p.transitions, "open", len(p.Findings), "duration_ms", time.Since(start).Milliseconds())
-	if err != nil {
-		err = fmt.Errorf("auditing %s: %w", target, err)
-	}
 	return p.Rechecks, err
 }
 
@@ -111,13 +113,13 @@ func (p *pass) judge(ctx context.Context, requests []request) {
 	}
 }
 
-// census needs no outbox: if it fails, the sweep's message comes again and a new reading takes this one's place.
-func (p *pass) census(ctx context.Context, requests []request) error {
+// sample needs no outbox: if it fails, the sweep's message comes again and a new reading takes this one's place.
+func (p *pass) sample(ctx context.Context, requests []request) error {
 	swept := slices.MaxFunc(requests, func(a, b request) int { return a.Swept.Compare(b.Swept) }).Swept
-	if p.Census == nil || p.inventory == nil || swept.IsZero() {
+	if p.Sample == nil || p.inventory == nil || swept.IsZero() {
 		return nil
 	}
-	return p.Census(ctx, p.inventory, swept)
+	return panics.Catch(func() error { return p.Sample(ctx, p.inventory, swept) })
 }
 
 // outOfScope confirms what a sweep's listing suggested: the project may have come back since, or have moved

@@ -4,14 +4,17 @@ package reconcile
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/batch"
 	"github.com/pooldrift/pooldrift/internal/function/state"
 	"github.com/pooldrift/pooldrift/internal/function/trigger"
+	"github.com/pooldrift/pooldrift/internal/panics"
 	"github.com/pooldrift/pooldrift/internal/source/scope"
 	"github.com/pooldrift/pooldrift/internal/survey"
 	"github.com/pooldrift/pooldrift/sinks"
@@ -36,12 +39,13 @@ type Reconciler struct {
 	Sinks map[string]sinks.Sink
 	// Queue hands work to whichever instance is free. If it is nil, the work is done here and now.
 	Queue func(context.Context, []trigger.Work) error
-	// Census, if it is set, is given what each pass of a sweep read.
-	Census func(ctx context.Context, inv *audit.Inventory, swept time.Time) error
+	// Sample, if it is set, is given what each pass of a sweep read.
+	Sample func(ctx context.Context, inv *audit.Inventory, swept time.Time) error
 	Log    *slog.Logger
 
-	mu    sync.Mutex
-	lanes map[audit.Target]*lane
+	passes batch.Queue[audit.Target, request, struct{}]
+
+	mu sync.Mutex
 	// forwarding holds the rechecks that this process has under way.
 	forwarding map[recheckID]bool
 }
@@ -72,7 +76,28 @@ func (r *Reconciler) Do(ctx context.Context, work trigger.Work) error {
 	})
 }
 
-// each calls do for every item, at most limit at a time. One failure stops no other.
+// A request is one piece of work for a target.
+type request struct {
+	trigger.Work
+	// retire asks that all findings be closed, if the project has indeed left the scope.
+	retire bool
+}
+
+// enqueue waits for a pass of the target that starts after now, and for the rechecks that it causes.
+func (r *Reconciler) enqueue(ctx context.Context, target audit.Target, req request) error {
+	_, err := r.passes.Do(ctx, target, req, func(ctx context.Context, requests []request, release func()) (struct{}, error) {
+		rechecks, err := r.pass(ctx, target, requests)
+		// A recheck can come back to this target, so the next pass must be free to start.
+		release()
+		return struct{}{}, errors.Join(err, r.forward(ctx, target, rechecks))
+	})
+	if err != nil {
+		return fmt.Errorf("auditing %s: %w", target, err)
+	}
+	return nil
+}
+
+// each calls do for every item, at most limit at a time. One failure or panic stops no other.
 func each[T any](items []T, limit int, do func(T) error) error {
 	errs := make([]error, len(items))
 	slots := make(chan struct{}, limit)
@@ -81,7 +106,7 @@ func each[T any](items []T, limit int, do func(T) error) error {
 		slots <- struct{}{}
 		group.Go(func() {
 			defer func() { <-slots }()
-			errs[i] = do(item)
+			errs[i] = panics.Catch(func() error { return do(item) })
 		})
 	}
 	group.Wait()

@@ -43,7 +43,7 @@ func (r *Reconciler) sweep(ctx context.Context, swept time.Time) error {
 	}
 	err := errors.Join(storeErr, r.dispatch(ctx, work), each(unlisted, projectsAtOnce, func(target audit.Target) error { return r.retire(ctx, target) }))
 	switch {
-	case listErr != nil && gcp.Classify(listErr) != gcp.Transient:
+	case listErr != nil && !gcp.IsTransient(listErr):
 		r.Log.ErrorContext(ctx, "sweep incomplete", "projects", len(projects), "cause", listErr.Error())
 	case listErr != nil || err != nil:
 		return fmt.Errorf("sweeping: %w", errors.Join(listErr, err))

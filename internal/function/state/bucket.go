@@ -10,16 +10,13 @@ import (
 	"time"
 
 	"cloud.google.com/go/storage"
-	"github.com/cenkalti/backoff/v5"
 	"google.golang.org/api/googleapi"
 	"google.golang.org/api/iterator"
+
+	"github.com/pooldrift/pooldrift/internal/gcp/retry"
 )
 
-const (
-	requestTimeout = 15 * time.Second
-	// retryWindow outlasts the second for which another instance's write can throttle ours.
-	retryWindow = 4 * time.Second
-)
+const requestTimeout = 15 * time.Second
 
 type bucket struct {
 	handle *storage.BucketHandle
@@ -44,7 +41,7 @@ func (b *bucket) Load(ctx context.Context, name string) ([]byte, Generation, err
 	if err := checkName(name); err != nil {
 		return nil, 0, err
 	}
-	stored, err := retry(ctx, func(ctx context.Context) (version, error) {
+	stored, err := request(ctx, func(ctx context.Context) (version, error) {
 		r, err := b.handle.Object(b.prefix + name).NewReader(ctx)
 		if err != nil {
 			return version{}, err
@@ -70,7 +67,7 @@ func (b *bucket) Save(ctx context.Context, name string, data []byte, loaded Gene
 		return 0, b.explain("saving", name, err)
 	}
 	object := b.handle.Object(b.prefix + name).If(storage.Conditions{GenerationMatch: int64(loaded), DoesNotExist: loaded == 0})
-	saved, err := retry(ctx, func(ctx context.Context) (Generation, error) {
+	saved, err := request(ctx, func(ctx context.Context) (Generation, error) {
 		w := object.NewWriter(ctx)
 		w.ChunkSize = 0 // one request, and no 16 MiB buffer
 		w.ContentType = "application/json"
@@ -98,7 +95,7 @@ func (b *bucket) List(ctx context.Context, folder string) ([]string, error) {
 	if err := query.SetAttrSelection([]string{"Name"}); err != nil {
 		return nil, err
 	}
-	names, err := retry(ctx, func(ctx context.Context) (names []string, _ error) {
+	names, err := request(ctx, func(ctx context.Context) (names []string, _ error) {
 		for objects := b.handle.Objects(ctx, query); ; {
 			object, err := objects.Next()
 			if errors.Is(err, iterator.Done) {
@@ -137,16 +134,20 @@ func httpStatus(err error) int {
 	return 0
 }
 
-func retry[T any](ctx context.Context, call func(context.Context) (T, error)) (T, error) {
-	pauses := backoff.NewExponentialBackOff()
-	pauses.InitialInterval, pauses.Multiplier = 200*time.Millisecond, 2
-	return backoff.Retry(ctx, func() (T, error) {
+func request[T any](ctx context.Context, call func(context.Context) (T, error)) (T, error) {
+	return retry.Do(ctx, judge, func() (T, error) {
 		ctx, cancel := context.WithTimeout(ctx, requestTimeout)
 		defer cancel()
-		result, err := call(ctx)
-		if err != nil && !storage.ShouldRetry(err) {
-			err = backoff.Permanent(err)
-		}
-		return result, err
-	}, backoff.WithBackOff(pauses), backoff.WithMaxElapsedTime(retryWindow))
+		return call(ctx)
+	})
+}
+
+func judge(err error) retry.Verdict {
+	switch {
+	case httpStatus(err) == http.StatusTooManyRequests: // Another instance wrote the object within the last second.
+		return retry.Busy
+	case storage.ShouldRetry(err):
+		return retry.Again
+	}
+	return retry.Stop
 }

@@ -4,6 +4,8 @@ package state
 import (
 	"context"
 	"errors"
+
+	"github.com/pooldrift/pooldrift/internal/gcp/retry"
 )
 
 // ErrConflict means that an object was written by someone else since it was loaded.
@@ -23,4 +25,14 @@ type Store interface {
 	List(ctx context.Context, folder string) ([]string, error)
 	// Locate returns where a person finds the object: a gs:// address or a path.
 	Locate(name string) string
+}
+
+// Retry runs a load, change and save again for as long as it loses to another writer.
+func Retry(ctx context.Context, update func() error) error {
+	return retry.Run(ctx, func(err error) retry.Verdict {
+		if errors.Is(err, ErrConflict) {
+			return retry.Busy
+		}
+		return retry.Stop
+	}, update)
 }

@@ -4,14 +4,18 @@ package topic
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	pubsub "cloud.google.com/go/pubsub/v2/apiv1"
 	"cloud.google.com/go/pubsub/v2/apiv1/pubsubpb"
-	"github.com/googleapis/gax-go/v2"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
+
+	"github.com/pooldrift/pooldrift/internal/batch"
+	"github.com/pooldrift/pooldrift/internal/gcp"
+	"github.com/pooldrift/pooldrift/internal/gcp/retry"
 )
 
 const (
@@ -19,7 +23,6 @@ const (
 	MaxBytes       = 7_000_000
 	maxMessages    = 1000
 	publishTimeout = 5 * time.Second
-	publishRetries = 2
 )
 
 // A Topic is named projects/P/topics/T.
@@ -30,43 +33,24 @@ type Topic struct {
 
 // Publish returns nil once the topic has every message. After an error it may have any of them.
 func (t Topic) Publish(ctx context.Context, messages []*pubsubpb.PubsubMessage) error {
-	for len(messages) > 0 {
-		n, size := 1, proto.Size(messages[0])
-		for ; n < min(len(messages), maxMessages); n++ {
-			if size += proto.Size(messages[n]); size > MaxBytes {
-				break
-			}
+	for request := range batch.Split(messages, maxMessages, MaxBytes, func(m *pubsubpb.PubsubMessage) int { return proto.Size(m) }) {
+		if err := t.publish(ctx, request); err != nil {
+			return fmt.Errorf("publishing to %s: %w", t.Name, err)
 		}
-		if err := t.request(ctx, messages[:n]); err != nil {
-			return err
-		}
-		messages = messages[n:]
 	}
 	return nil
 }
 
-func (t Topic) request(ctx context.Context, messages []*pubsubpb.PubsubMessage) error {
+func (t Topic) publish(ctx context.Context, messages []*pubsubpb.PubsubMessage) error {
 	ctx, cancel := context.WithTimeout(ctx, publishTimeout)
 	defer cancel()
-	retry := gax.WithRetry(func() gax.Retryer { return &publishRetryer{pauses: gax.Backoff{Initial: 200 * time.Millisecond}} })
-	if _, err := t.Client.Publish(ctx, &pubsubpb.PublishRequest{Topic: t.Name, Messages: messages}, retry); err != nil {
-		return fmt.Errorf("publishing to %s: %w", t.Name, err)
-	}
-	return nil
+	return retry.Run(ctx, retry.If(transient), func() error {
+		_, err := t.Client.Publish(ctx, &pubsubpb.PublishRequest{Topic: t.Name, Messages: messages}, gcp.OneTry)
+		return err
+	})
 }
 
-// A publishRetryer rides out a blip. An outage is left to the caller, who still holds the messages.
-type publishRetryer struct {
-	pauses  gax.Backoff
-	retries int
-}
-
-func (r *publishRetryer) Retry(err error) (time.Duration, bool) {
-	switch status.Code(err) {
-	case codes.Unavailable, codes.ResourceExhausted, codes.Internal, codes.Aborted, codes.DeadlineExceeded, codes.Unknown:
-		r.retries++
-		return r.pauses.Pause(), r.retries <= publishRetries
-	default:
-		return 0, false
-	}
+// transient goes by gRPC's codes, which the client gives over REST too.
+func transient(err error) bool {
+	return slices.Contains([]codes.Code{codes.Unavailable, codes.ResourceExhausted, codes.Internal, codes.Aborted, codes.DeadlineExceeded, codes.Unknown}, status.Code(err))
 }

@@ -12,7 +12,6 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	compute "cloud.google.com/go/compute/apiv1"
 	container "cloud.google.com/go/container/apiv1"
-	"github.com/googleapis/gax-go/v2"
 	"google.golang.org/api/gkeonprem/v1"
 	"google.golang.org/api/option"
 
@@ -64,9 +63,6 @@ func open[C any](ctx context.Context, client *C, newClient func(context.Context,
 	*client, err = newClient(ctx, options...)
 	return err
 }
-
-// once turns off a client's own retries, which would go on until the deadline. [gcp.Call] retries instead.
-var once = gax.WithRetry(func() gax.Retryer { return nil })
 
 // An api says how to read one kind of source.
 type api struct {
@@ -133,7 +129,7 @@ func (r *Reader) failure(ctx context.Context, s audit.Source, a api, err error) 
 		if switchedOff, err = r.isProject(ctx, where, s.Project); switchedOff || where == "" {
 			where = s.Project
 		}
-		gap.Transient = err != nil && gcp.Classify(err) == gcp.Transient
+		gap.Transient = gcp.IsTransient(err)
 		gap.Cause = fmt.Sprintf("%s.googleapis.com is disabled in project %s", a.service, where)
 		gap.Fix = fmt.Sprintf("gcloud services enable %s.googleapis.com --project %s", a.service, shellescape.Quote(where))
 	}

@@ -7,6 +7,7 @@ import (
 	"google.golang.org/protobuf/proto"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/gcp"
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
@@ -14,7 +15,7 @@ import (
 // that a zone was unreachable. InternalFetch is the only way to see every page.
 
 func (r *Reader) reservationPage(ctx context.Context, l *listing, token string) (string, error) {
-	it := r.reservations.AggregatedList(ctx, &computepb.AggregatedListReservationsRequest{Project: l.source.Project}, once)
+	it := r.reservations.AggregatedList(ctx, &computepb.AggregatedListReservationsRequest{Project: l.source.Project}, gcp.OneTry)
 	if _, _, err := it.InternalFetch(0, token); err != nil {
 		return "", err
 	}
@@ -28,7 +29,7 @@ func (r *Reader) reservationPage(ctx context.Context, l *listing, token string) 
 }
 
 func (r *Reader) futurePage(ctx context.Context, l *listing, token string) (string, error) {
-	it := r.futures.AggregatedList(ctx, &computepb.AggregatedListFutureReservationsRequest{Project: l.source.Project}, once)
+	it := r.futures.AggregatedList(ctx, &computepb.AggregatedListFutureReservationsRequest{Project: l.source.Project}, gcp.OneTry)
 	if _, _, err := it.InternalFetch(0, token); err != nil {
 		return "", err
 	}
@@ -42,7 +43,7 @@ func (r *Reader) futurePage(ctx context.Context, l *listing, token string) (stri
 }
 
 func (r *Reader) commitmentPage(ctx context.Context, l *listing, token string) (string, error) {
-	it := r.commitments.AggregatedList(ctx, &computepb.AggregatedListRegionCommitmentsRequest{Project: l.source.Project}, once)
+	it := r.commitments.AggregatedList(ctx, &computepb.AggregatedListRegionCommitmentsRequest{Project: l.source.Project}, gcp.OneTry)
 	if _, _, err := it.InternalFetch(0, token); err != nil {
 		return "", err
 	}
@@ -56,7 +57,7 @@ func (r *Reader) commitmentPage(ctx context.Context, l *listing, token string) (
 }
 
 func (r *Reader) groupPage(ctx context.Context, l *listing, token string) (string, error) {
-	it := r.groups.AggregatedList(ctx, &computepb.AggregatedListInstanceGroupManagersRequest{Project: l.source.Project}, once)
+	it := r.groups.AggregatedList(ctx, &computepb.AggregatedListInstanceGroupManagersRequest{Project: l.source.Project}, gcp.OneTry)
 	if _, _, err := it.InternalFetch(0, token); err != nil {
 		return "", err
 	}
@@ -100,7 +101,7 @@ func isPartial(w warned) bool {
 func (r *Reader) blockPage(ctx context.Context, l *listing, token string) (string, error) {
 	parent := audit.ParseName(l.source.Name)
 	request := &computepb.ListReservationBlocksRequest{Project: parent.Project, Zone: parent.Location, Reservation: parent.Last()}
-	blocks, next, err := r.blocks.List(ctx, request, once).InternalFetch(0, token)
+	blocks, next, err := r.blocks.List(ctx, request, gcp.OneTry).InternalFetch(0, token)
 	for _, block := range blocks {
 		l.add(&resource.Block{SelfLink: l.source.Name + "/reservationBlocks/" + block.GetName()})
 	}
@@ -110,7 +111,7 @@ func (r *Reader) blockPage(ctx context.Context, l *listing, token string) (strin
 func (r *Reader) subBlockPage(ctx context.Context, l *listing, token string) (string, error) {
 	parent := audit.ParseName(l.source.Name)
 	request := &computepb.ListReservationSubBlocksRequest{Project: parent.Project, Zone: parent.Location, ParentName: parent.Path}
-	blocks, next, err := r.subBlocks.List(ctx, request, once).InternalFetch(0, token)
+	blocks, next, err := r.subBlocks.List(ctx, request, gcp.OneTry).InternalFetch(0, token)
 	for _, block := range blocks {
 		l.add(&resource.Block{SelfLink: l.source.Name + "/reservationSubBlocks/" + block.GetName()})
 	}
@@ -121,7 +122,7 @@ func (r *Reader) machineType(ctx context.Context, l *listing, _ string) (string,
 	name := audit.ParseName(l.source.Name)
 	known, ok := r.hardware.Load(name.Last())
 	if !ok {
-		found, err := r.machineTypes.Get(ctx, &computepb.GetMachineTypeRequest{Project: name.Project, Zone: name.Location, MachineType: name.Last()}, once)
+		found, err := r.machineTypes.Get(ctx, &computepb.GetMachineTypeRequest{Project: name.Project, Zone: name.Location, MachineType: name.Last()}, gcp.OneTry)
 		if err != nil {
 			return "", err
 		}

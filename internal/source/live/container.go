@@ -5,11 +5,12 @@ import (
 
 	"cloud.google.com/go/container/apiv1/containerpb"
 
+	"github.com/pooldrift/pooldrift/internal/gcp"
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 func (r *Reader) clusterPage(ctx context.Context, l *listing, _ string) (string, error) {
-	reply, err := r.clusters.ListClusters(ctx, &containerpb.ListClustersRequest{Parent: "projects/" + l.source.Project + "/locations/-"}, once)
+	reply, err := r.clusters.ListClusters(ctx, &containerpb.ListClustersRequest{Parent: "projects/" + l.source.Project + "/locations/-"}, gcp.OneTry)
 	if err != nil {
 		return "", err
 	}

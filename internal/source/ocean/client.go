@@ -4,6 +4,7 @@ package ocean
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -11,8 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cenkalti/backoff/v5"
-
+	"github.com/pooldrift/pooldrift/internal/gcp/retry"
 	"github.com/pooldrift/pooldrift/internal/resource"
 	"github.com/pooldrift/pooldrift/internal/text"
 )
@@ -20,7 +20,6 @@ import (
 const (
 	host        = "api.spotinst.io"
 	callTimeout = 20 * time.Second
-	callTries   = 3
 	maxAnswer   = 16 << 20
 )
 
@@ -71,18 +70,13 @@ func get[T any](ctx context.Context, s session, route, id string, query url.Valu
 	// Without it, Spot answers for the organisation's default account and does not say so.
 	query.Set("accountId", s.account)
 	address := strings.TrimSuffix(s.base+route+"/"+url.PathEscape(id), "/") + "?" + query.Encode()
-	wait := backoff.NewExponentialBackOff()
-	wait.InitialInterval, wait.Multiplier = 200*time.Millisecond, 3
-	return backoff.Retry(ctx, func() ([]T, error) {
+	worthATry := func(err error) bool { return transient(err) && !errors.Is(err, errThrottled) }
+	return retry.Do(ctx, retry.If(worthATry), func() ([]T, error) {
 		if err := s.limits.await(ctx, route); err != nil {
-			return nil, backoff.Permanent(err)
+			return nil, err
 		}
-		items, err := try[T](ctx, s, route, address)
-		if err != nil && !transient(err) {
-			err = backoff.Permanent(err)
-		}
-		return items, err
-	}, backoff.WithBackOff(wait), backoff.WithMaxTries(callTries))
+		return try[T](ctx, s, route, address)
+	})
 }
 
 type envelope[T any] struct {

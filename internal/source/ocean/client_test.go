@@ -12,6 +12,7 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/pooldrift/pooldrift/internal/gcp/retry"
 	"github.com/pooldrift/pooldrift/internal/testing/offline"
 )
 
@@ -102,7 +103,7 @@ func TestFailures(t *testing.T) {
 		{answer{200, "", `<html>hush</html>`}, "not in the form", 1},
 		{answer{200, "", `{}`}, "not in the form", 1},
 		{answer{302, "", ""}, "302 found", 1},
-		{answer{502, "", ""}, "502 bad gateway", callTries},
+		{answer{502, "", ""}, "502 bad gateway", retry.Tries},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			s := &script{answers: []answer{tc.answer}}

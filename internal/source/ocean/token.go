@@ -23,7 +23,7 @@ func (r *Reader) token(ctx context.Context, o config.Ocean) (string, *audit.Gap)
 			return "", &audit.Gap{
 				Cause:     fmt.Sprintf("reading Spot's token from %s: %s", o.TokenSecret, gcp.Cause(err)),
 				Fix:       "Enable secretmanager.googleapis.com, check that the version exists and is enabled, and grant secretmanager.versions.access on the secret.",
-				Transient: gcp.Classify(err) == gcp.Transient,
+				Transient: gcp.IsTransient(err),
 			}
 		}
 	}

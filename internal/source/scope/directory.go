@@ -111,7 +111,7 @@ func (d *Directory) fetch(ctx context.Context, name string) (Project, error) {
 			d.rememberProject(p, time.Now())
 		case err == nil:
 			d.remember(answer{project: p, seen: time.Now()}, name)
-		case gcp.Classify(err) != gcp.Transient:
+		case !gcp.IsTransient(err):
 			d.remember(answer{err: err, seen: time.Now()}, name)
 		}
 		return p, err

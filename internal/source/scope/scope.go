@@ -118,7 +118,7 @@ func (s *Scope) List(ctx context.Context) ([]Project, error) {
 				projects, folders, err := s.children(ctx, parent)
 				mu.Lock()
 				defer mu.Unlock()
-				if err != nil && gcp.Classify(err) == gcp.Transient {
+				if gcp.IsTransient(err) {
 					passing = append(passing, fmt.Errorf("listing %s: %w", parent, err))
 				} else if err != nil {
 					lasting = append(lasting, fmt.Errorf("listing %s (needs resourcemanager.projects.list and resourcemanager.folders.list): %w", parent, err))

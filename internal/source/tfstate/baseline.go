@@ -174,7 +174,7 @@ func (s *state) assign(groups []*audit.OceanGroup) {
 
 func (s *state) failed(err error) view {
 	remote := strings.HasPrefix(s.location, "gs://") && !errors.Is(err, fs.ErrNotExist)
-	return view{err: err, transient: remote && gcp.Classify(err) == gcp.Transient}
+	return view{err: err, transient: remote && gcp.IsTransient(err)}
 }
 
 func parse(name string, data []byte) (*audit.Inventory, error) {

@@ -117,6 +117,8 @@ const (
 	PropertyUpgrade
 	PropertySharing
 	PropertyUsage
+	// PropertyZones marks a pool that runs in its cluster's zones, where those are not known. Its Zones are then only those that it surely has.
+	PropertyZones
 )
 
 // Has reports whether the set holds any of the given properties.

@@ -55,6 +55,8 @@ const (
 	BareMetalAdminClusters Kind = "bareMetalAdminClusters"
 	// Baselines stands for what Terraform states declare of a project.
 	Baselines Kind = "baselines"
+	// Files stands for an input file, which the source's Name gives. It is recorded only if it could not be read.
+	Files Kind = "files"
 	// Consumers stands for the clusters of all projects in scope that may consume a project's shared reservations.
 	Consumers Kind = "consumers"
 )

@@ -14,8 +14,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/function/trigger"
-	"github.com/pooldrift/pooldrift/internal/source/live"
-	"github.com/pooldrift/pooldrift/internal/source/training"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 var update = flag.Bool("update", false, "rewrite audited.json")
@@ -39,72 +38,50 @@ type service struct {
 	Methods []string `json:"methods"`
 }
 
-// spellings give what comes before a method's name in a log entry. The first that matches is taken.
-var spellings = []struct {
-	service, methods string
-	prefixes         []string
-}{
-	{"container.googleapis.com", "^(UpdateClusterInternal|RepairNodePool)$", []string{"google.container.internal.ClusterManagerInternal."}},
-	{"container.googleapis.com", "", []string{"google.container.v1.ClusterManager.", "google.container.v1beta1.ClusterManager."}},
-	{"compute.googleapis.com", "GroupMaintenance$", []string{"compute."}},
-	{"compute.googleapis.com", "", []string{"v1.compute.", "beta.compute."}},
-	{"gkeonprem.googleapis.com", "", []string{"google.cloud.gkeonprem.v1.GkeOnPrem."}},
-	{"cloudbuild.googleapis.com", "", []string{"google.devtools.cloudbuild.v1.CloudBuild."}},
-	{"cloudresourcemanager.googleapis.com", "", []string{"", "google.cloud.resourcemanager.v3.Projects."}},
-	{"gkehub.googleapis.com", "", []string{"google.cloud.gkehub.v1.GkeHub.", "google.cloud.gkehub.v1beta.GkeHub."}},
-	// These are logged on the organisation, which no Eventarc trigger hears.
-	{"accesscontextmanager.googleapis.com", "", nil},
-	{"artifactregistry.googleapis.com", "", []string{"google.devtools.artifactregistry.v1.ArtifactRegistry.", "google.devtools.artifactregistry.v1beta2.ArtifactRegistry."}},
-	{"storage.googleapis.com", "", []string{"storage."}},
-	{"iam.googleapis.com", "", []string{"google.iam.admin.v1."}},
-}
-
-func wholeNames(t *testing.T, service, method string) []string {
-	t.Helper()
-	names := []string{}
-	for _, s := range spellings {
-		if s.service == service && regexp.MustCompile(s.methods).MatchString(method) {
-			for _, prefix := range s.prefixes {
-				names = append(names, prefix+method)
-			}
-			return names
-		}
-	}
-	t.Fatalf("add to spellings how %s logs %s", service, method)
-	return nil
-}
-
-func fromCode(t *testing.T) audited {
-	t.Helper()
+func fromCode() audited {
 	a := audited{
-		ReadPermissions:     slices.Compact(live.Permissions()),
+		ReadPermissions:     resource.Permissions(resource.AlwaysAudited...),
 		ScopePermissions:    []string{"resourcemanager.folders.get", "resourcemanager.folders.list", "resourcemanager.projects.list"},
-		TrainingPermissions: training.Permissions(),
+		Services:            servicesOf(resource.AlwaysAudited...),
+		TrainingPermissions: resource.Permissions(audit.Training),
+		TrainingServices:    servicesOf(audit.Training),
 	}
-	for _, permission := range a.ReadPermissions {
-		api, _, _ := strings.Cut(permission, ".")
-		if api == "resourcemanager" {
-			api = "cloudresourcemanager"
+	for _, k := range resource.Kinds {
+		if slices.Contains(resource.AlwaysAudited, k.Family) {
+			a.APIs = append(a.APIs, k.Service)
 		}
-		a.APIs = append(a.APIs, api+".googleapis.com")
 	}
+	slices.Sort(a.APIs)
 	a.APIs = slices.Compact(a.APIs)
-	for _, watched := range trigger.Services {
-		s := service{Name: watched.Name, Methods: []string{}, MethodPattern: "(?i)(^|[.])(" + strings.ReplaceAll(strings.Join(watched.Methods, "|"), ".", "[.]") + ")$"}
-		for _, method := range watched.Methods {
-			s.Methods = append(s.Methods, wholeNames(t, s.Name, method)...)
-		}
-		if watched.Family == audit.Training {
-			a.TrainingServices = append(a.TrainingServices, s)
-		} else {
-			a.Services = append(a.Services, s)
-		}
-	}
 	return a
 }
 
+// servicesOf returns the services whose log entries trigger the families, in the order of the table of kinds.
+func servicesOf(families ...audit.Family) (services []service) {
+	endings, wholeNames := map[string][]string{}, map[string][]string{}
+	for _, k := range resource.Kinds {
+		if !slices.Contains(families, k.Family) {
+			continue
+		}
+		for _, m := range k.Methods {
+			if endings[k.Service] == nil {
+				services = append(services, service{Name: k.Service})
+			}
+			endings[k.Service] = append(endings[k.Service], strings.ReplaceAll(m.Name, ".", "[.]"))
+			for _, prefix := range m.Prefixes {
+				wholeNames[k.Service] = append(wholeNames[k.Service], prefix+m.Name)
+			}
+		}
+	}
+	for i, s := range services {
+		services[i].MethodPattern = "(?i)(^|[.])(" + strings.Join(endings[s.Name], "|") + ")$"
+		services[i].Methods = append([]string{}, wholeNames[s.Name]...)
+	}
+	return services
+}
+
 func TestAuditedIsCurrent(t *testing.T) {
-	want, err := json.MarshalIndent(fromCode(t), "", "  ")
+	want, err := json.MarshalIndent(fromCode(), "", "  ")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -129,7 +106,7 @@ func TestTheFilterAdmitsWhatAuditHandles(t *testing.T) {
 			`{"protoPayload":{"serviceName":%q,"methodName":%q,"resourceName":"projects/ml-prod"}}`, service, method)})
 		return err == nil
 	}
-	a := fromCode(t)
+	a := fromCode()
 	services := slices.Concat(a.Services, a.TrainingServices)
 	for _, s := range services {
 		for _, method := range s.Methods {
@@ -149,7 +126,7 @@ func TestTheFilterAdmitsWhatAuditHandles(t *testing.T) {
 }
 
 func TestTheRoleOnlyReads(t *testing.T) {
-	a := fromCode(t)
+	a := fromCode()
 	for _, permission := range slices.Concat(a.ReadPermissions, a.ScopePermissions, a.TrainingPermissions) {
 		if !strings.HasSuffix(permission, ".get") && !strings.HasSuffix(permission, ".list") && !strings.HasSuffix(permission, ".getIamPolicy") {
 			t.Errorf("%s is not a read", permission)

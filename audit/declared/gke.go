@@ -13,7 +13,7 @@ import (
 func (c *comparison) pool(want, have *audit.Pool) {
 	known := func(property audit.Property) bool { return !(want.Unknown | have.Unknown).Has(property) }
 	c.machine(machinePaths{"config.machineType", "config.accelerators", "config.localSsdCount", "config.minCpuPlatform"}, want.Machine, have.Machine, known)
-	if len(have.Zones) > 0 {
+	if len(have.Zones) > 0 && known(audit.PropertyZones) {
 		defaulted(c, "locations", set(want.Zones), set(have.Zones))
 	}
 	// GKE gives some pools NO_RESERVATION by itself.

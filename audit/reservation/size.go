@@ -51,6 +51,9 @@ func limits(p *audit.Pass, pool *audit.Pool, zone string) (least, most amount) {
 	switch {
 	case pool.Unknown.Has(audit.PropertySize):
 		least = amount{partial: true}
+	case pool.Autoscaling != nil && pool.Autoscaling.Total && pool.Autoscaling.Min > 0 && pool.Unknown.Has(audit.PropertyZones):
+		// The minimum may be met in zones that are not known.
+		return amount{partial: true}, amount{n: pool.Autoscaling.Max}
 	case pool.Autoscaling != nil:
 		return amount{n: pool.Autoscaling.Min}, amount{n: pool.Autoscaling.Max}
 	case pool.NodeCount != nil:

@@ -57,3 +57,9 @@ func acceleratorType(p *audit.Pass, r *audit.Reservation) string {
 	}
 	return ""
 }
+
+// UsagesIn describes the reservations that an inventory audits.
+func UsagesIn(inv *audit.Inventory) (usages []Usage) {
+	audit.Evaluate(inv, []*audit.Rule{{Check: func(p *audit.Pass) { usages = Usages(p) }}})
+	return usages
+}

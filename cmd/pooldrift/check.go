@@ -7,9 +7,9 @@ import (
 
 	"github.com/pooldrift/pooldrift/internal/cli/report"
 	"github.com/pooldrift/pooldrift/internal/cli/review"
-	"github.com/pooldrift/pooldrift/internal/function"
 	"github.com/pooldrift/pooldrift/internal/input"
 	"github.com/pooldrift/pooldrift/internal/input/files"
+	"github.com/pooldrift/pooldrift/internal/input/judge"
 )
 
 func checkCommand() *cobra.Command {
@@ -35,7 +35,7 @@ func checkCommand() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("complete", "live")
 	settings, output := reviewFlags(cmd), outputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		reviewer, err := function.NewReviewer(cmd.Context(), *settings)
+		reviewer, err := review.NewReviewer(cmd.Context(), *settings)
 		if err != nil {
 			return err
 		}
@@ -45,14 +45,14 @@ func checkCommand() *cobra.Command {
 		}
 		var reports []*report.Report
 		for _, variant := range append([]*input.Contents{contents}, contents.Variants...) {
-			review.AssumeProject(variant, settings.Scope)
+			judge.AssumeProject(variant, settings.Scope)
 			var verdict *review.Verdict
 			if !*live {
 				verdict = reviewer.Files(cmd.Context(), variant, *complete)
 			} else if verdict, err = reviewer.Over(cmd.Context(), variant); err != nil {
 				return err
 			}
-			reports = append(reports, verdict.Report(reviewer.Config(), variant))
+			reports = append(reports, verdict.Report(reviewer.Config, variant))
 		}
 		r := review.Join(reports)
 		r.Skipped = skipped

@@ -26,11 +26,11 @@ func doctorCommand() *cobra.Command {
 	testAlerts := cmd.Flags().Bool("test-alerts", false, "post a test alert through each route of the config")
 	settings := settingFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		functions, err := function.New(cmd.Context(), *settings, io.Discard, logs.New(io.Discard))
+		functions, err := function.NewAuditor(cmd.Context(), *settings, io.Discard, logs.New(io.Discard))
 		if err != nil {
 			return err
 		}
-		results := functions.Doctor(cmd.Context(), *sample, *testAlerts)
+		results := doctor.Diagnose(cmd.Context(), functions, *sample, *testAlerts)
 		fmt.Fprint(report.Terminal(cmd.OutOrStdout()), report.Diagnosis(results))
 		if slices.ContainsFunc(results, func(r doctor.Result) bool { return r.Health == doctor.Broken }) {
 			return errFound

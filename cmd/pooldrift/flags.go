@@ -7,25 +7,25 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/pooldrift/pooldrift/internal/function"
+	"github.com/pooldrift/pooldrift/internal/config/settings"
 )
 
 // settingFlags gives a command a flag for each of the named settings, or for all. A flag wins over its variable.
-func settingFlags(cmd *cobra.Command, only ...string) *function.Settings {
-	settings := function.FromEnvironment()
-	for _, s := range settings.Each() {
+func settingFlags(cmd *cobra.Command, only ...string) *settings.Settings {
+	given := settings.FromEnvironment()
+	for _, s := range given.Each() {
 		if only == nil || slices.Contains(only, s.Flag) {
 			cmd.Flags().StringVar(s.Value, s.Flag, *s.Value, s.Help+" ($"+s.Variable+")")
 		}
 	}
-	return &settings
+	return &given
 }
 
 // reviewFlags gives a command the settings of a single audit.
-func reviewFlags(cmd *cobra.Command) *function.Settings {
-	settings := settingFlags(cmd, "scope", "config", "api-endpoint")
-	cmd.Flags().StringArrayVar(&settings.Baselines, "baseline", nil, "also compare with this Terraform `state`, a path or gs://BUCKET/OBJECT; may be repeated")
-	return settings
+func reviewFlags(cmd *cobra.Command) *settings.Settings {
+	given := settingFlags(cmd, "scope", "config", "api-endpoint")
+	cmd.Flags().StringArrayVar(&given.Baselines, "baseline", nil, "also compare with this Terraform `state`, a path or gs://BUCKET/OBJECT; may be repeated")
+	return given
 }
 
 // A choice is a flag that takes one of a few words.

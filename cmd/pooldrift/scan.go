@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/pooldrift/pooldrift/internal/cli/review"
-	"github.com/pooldrift/pooldrift/internal/function"
 	"github.com/pooldrift/pooldrift/internal/input"
 	"github.com/pooldrift/pooldrift/internal/input/saved"
 )
@@ -26,7 +25,7 @@ func scanCommand() *cobra.Command {
 	savePath := cmd.Flags().String("save", "", "also write what was read to this `file`, which check takes")
 	settings, output := reviewFlags(cmd), outputFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		reviewer, err := function.NewReviewer(cmd.Context(), *settings)
+		reviewer, err := review.NewReviewer(cmd.Context(), *settings)
 		if err != nil {
 			return err
 		}
@@ -37,7 +36,7 @@ func scanCommand() *cobra.Command {
 			return err
 		}
 		// The findings are printed first, so that a long scan is not lost to a wrong path.
-		status := output(verdict.Report(reviewer.Config(), new(input.Contents)))
+		status := output(verdict.Report(reviewer.Config, new(input.Contents)))
 		if *savePath != "" {
 			if err := save(*savePath, verdict); err != nil {
 				return fmt.Errorf("--save: %w", err)

@@ -26,7 +26,7 @@ func serveCommand() *cobra.Command {
 	settings := settingFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, log := cmd.Context(), logs.New(cmd.ErrOrStderr())
-		functions, err := function.New(context.WithoutCancel(ctx), *settings, cmd.OutOrStdout(), log)
+		functions, err := function.NewAuditor(context.WithoutCancel(ctx), *settings, cmd.OutOrStdout(), log)
 		if err != nil {
 			return err
 		}

@@ -22,7 +22,7 @@ run "defaults" {
     error_message = "The state is in its bucket, and there is no config file."
   }
   assert {
-    condition     = alltrue([for name in keys(output.settings) : strcontains(file("../internal/function/settings.go"), "\"${name}\"") if startswith(name, "POOLDRIFT_")])
+    condition     = alltrue([for name in keys(output.settings) : strcontains(file("../internal/config/settings/settings.go"), "\"${name}\"") if startswith(name, "POOLDRIFT_")])
     error_message = "Each setting is one that Audit reads."
   }
   assert {

@@ -1,4 +1,4 @@
-package function
+package function_test
 
 import (
 	"encoding/json"
@@ -8,6 +8,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/pooldrift/pooldrift/internal/config/settings"
 	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 	"github.com/pooldrift/pooldrift/sinks"
 )
@@ -75,7 +76,7 @@ func TestASweepReadsEveryPageOfBothFamilies(t *testing.T) {
 }
 
 func TestWithoutSinksTransitionsGoToStandardOutput(t *testing.T) {
-	r := newRig(t, func(s *Settings) { s.Topic, s.Table = "", "" })
+	r := newRig(t, func(s *settings.Settings) { s.Topic, s.Table = "", "" })
 	r.Put(fleet("n2-standard-16"))
 	r.sweep()
 	var line sinks.Transition

@@ -1,4 +1,4 @@
-package function
+package function_test
 
 import (
 	"encoding/json"
@@ -9,13 +9,14 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"github.com/pooldrift/pooldrift/internal/config/settings"
 	"github.com/pooldrift/pooldrift/internal/function/samples"
 	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 )
 
 const capacityTable = "host.drift.capacity"
 
-func counting(s *Settings) { s.CapacityTable = capacityTable }
+func counting(s *settings.Settings) { s.CapacityTable = capacityTable }
 
 func TestEachSweepRecordsEachReservation(t *testing.T) {
 	r := parallelRig(t, counting, fanningOut)

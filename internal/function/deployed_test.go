@@ -1,4 +1,4 @@
-package function
+package function_test
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/pooldrift/pooldrift/internal/function"
 	"github.com/pooldrift/pooldrift/internal/function/logs"
 )
 
@@ -17,15 +18,15 @@ func TestABadConfigFailsTheDeployment(t *testing.T) {
 	}
 	r.Handle("GET /storage.googleapis.com/storage/v1/b/conf/o/denied", func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusForbidden) })
 	for _, test := range []struct{ function, config, want string }{
-		{auditName, "", "<nil>"},
-		{auditName, "gs://conf/typo", `gs://conf/typo:1: unknown key "route"`},
-		{auditName, "gs://conf/routed", "<nil>"},
-		{notifyName, "gs://conf/routed", "NEVER_SET is not set"},
-		{notifyName, "gs://conf/denied", "<nil>"},
-		{notifyName, "absent.yaml", "absent.yaml"},
+		{function.AuditName, "", "<nil>"},
+		{function.AuditName, "gs://conf/typo", `gs://conf/typo:1: unknown key "route"`},
+		{function.AuditName, "gs://conf/routed", "<nil>"},
+		{function.NotifyName, "gs://conf/routed", "NEVER_SET is not set"},
+		{function.NotifyName, "gs://conf/denied", "<nil>"},
+		{function.NotifyName, "absent.yaml", "absent.yaml"},
 	} {
-		r.settings.Config = test.config
-		if err := checkDeployment(test.function, r.settings, logs.New(io.Discard)); !strings.Contains(fmt.Sprint(err), test.want) {
+		r.settings.ConfigFile = test.config
+		if err := function.CheckDeployment(test.function, r.settings, logs.New(io.Discard)); !strings.Contains(fmt.Sprint(err), test.want) {
 			t.Errorf("%s with %q: error %v, want %s", test.function, test.config, err, test.want)
 		}
 	}

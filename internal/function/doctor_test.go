@@ -1,4 +1,4 @@
-package function
+package function_test
 
 import (
 	"fmt"
@@ -10,6 +10,7 @@ import (
 	"google.golang.org/api/bigquery/v2"
 
 	"github.com/pooldrift/pooldrift/internal/cli/doctor"
+	"github.com/pooldrift/pooldrift/internal/function"
 	"github.com/pooldrift/pooldrift/internal/function/logs"
 	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 )
@@ -17,11 +18,11 @@ import (
 // diagnose returns what the doctor finds broken, a line each.
 func (r *rig) diagnose() (broken string) {
 	r.Helper()
-	a, err := New(r.Context(), r.settings, io.Discard, logs.New(io.Discard))
+	a, err := function.NewAuditor(r.Context(), r.settings, io.Discard, logs.New(io.Discard))
 	if err != nil {
 		r.Fatal(err)
 	}
-	for _, result := range a.Doctor(r.Context(), 3, true) {
+	for _, result := range doctor.Diagnose(r.Context(), a, 3, true) {
 		if result.Health == doctor.Broken {
 			broken += fmt.Sprintf("%s: %s; %s\n", result.Subject, result.Detail, result.Fix)
 		}

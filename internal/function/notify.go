@@ -8,6 +8,7 @@ import (
 	"os"
 	"time"
 
+	"github.com/pooldrift/pooldrift/internal/config/settings"
 	"github.com/pooldrift/pooldrift/internal/function/logs"
 	"github.com/pooldrift/pooldrift/internal/function/notify"
 	"github.com/pooldrift/pooldrift/internal/function/trigger"
@@ -15,34 +16,34 @@ import (
 
 // A Notifier is the Notify function.
 type Notifier struct {
-	*base
+	*Instance
 	notifier *notify.Notifier
 }
 
 // NewNotifier makes the Notify function alone, which needs no scope.
-func NewNotifier(ctx context.Context, settings Settings, log *slog.Logger) (*Notifier, error) {
-	if err := settings.check(false); err != nil {
+func NewNotifier(ctx context.Context, s settings.Settings, log *slog.Logger) (*Notifier, error) {
+	if err := s.CheckWithoutScope(); err != nil {
 		return nil, err
 	}
-	b, err := newBase(ctx, settings, log)
+	in, err := newInstance(ctx, s, log)
 	if err != nil {
 		return nil, err
 	}
-	return b.Notifier()
+	return in.Notifier()
 }
 
 // Notifier makes the Notify function on the same config and state. It fails if a route's variable is not set.
-func (b *base) Notifier() (*Notifier, error) {
-	notifier, err := notify.New(b.config.Routes, os.Getenv, b.store, b.log)
+func (in *Instance) Notifier() (*Notifier, error) {
+	notifier, err := notify.New(in.Config.Routes, os.Getenv, in.Store, in.log)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", b.settings.Config, err)
+		return nil, fmt.Errorf("%s: %w", in.ConfigFile, err)
 	}
-	return &Notifier{b, notifier}, nil
+	return &Notifier{in, notifier}, nil
 }
 
 // Tick releases held alerts at each interval until ctx ends. A deployment has Cloud Scheduler for that.
 func (n *Notifier) Tick(ctx context.Context, interval time.Duration) {
-	for ticks := time.Tick(interval); len(n.config.Routes) > 0; {
+	for ticks := time.Tick(interval); len(n.Config.Routes) > 0; {
 		select {
 		case <-ctx.Done():
 			return

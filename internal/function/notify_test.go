@@ -1,6 +1,7 @@
-package function
+package function_test
 
 import (
+	"bytes"
 	"context"
 	"io"
 	"net/http"
@@ -11,16 +12,17 @@ import (
 	"testing"
 	"time"
 
+	"github.com/pooldrift/pooldrift/internal/config/settings"
+	"github.com/pooldrift/pooldrift/internal/function"
 	"github.com/pooldrift/pooldrift/internal/function/logs"
-	"github.com/pooldrift/pooldrift/internal/function/notify"
 	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 )
 
 // configure starts a new instance with a config file.
 func (r *rig) configure(config string) {
 	r.Helper()
-	r.settings.Config = filepath.Join(r.TempDir(), "drift.yaml")
-	if err := os.WriteFile(r.settings.Config, []byte(config), 0o600); err != nil {
+	r.settings.ConfigFile = filepath.Join(r.TempDir(), "drift.yaml")
+	if err := os.WriteFile(r.settings.ConfigFile, []byte(config), 0o600); err != nil {
 		r.Fatal(err)
 	}
 	r.restart()
@@ -48,7 +50,7 @@ func TestAMutedFindingIsRecordedAndAlertsWhenItsMuteEnds(t *testing.T) {
 	r := newRig(t)
 	posts := r.hook(http.StatusOK)
 	relay := func() {
-		n, err := NewNotifier(t.Context(), Settings{State: r.settings.State, Config: r.settings.Config}, logs.New(&r.log))
+		n, err := function.NewNotifier(t.Context(), settings.Settings{State: r.settings.State, ConfigFile: r.settings.ConfigFile}, logs.New(&r.log))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -104,9 +106,9 @@ func TestDoctorSendsATestAlert(t *testing.T) {
 func TestAConfigInABucketIsReadAndItsFaultNamed(t *testing.T) {
 	r := parallelRig(t)
 	r.Handle("GET /storage.googleapis.com/storage/v1/b/conf/o/drift.yaml", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "\nroute: []") })
-	r.settings.Config = "gs://conf/drift.yaml"
-	if _, err := New(t.Context(), r.settings, io.Discard, logs.New(io.Discard)); err == nil || !strings.Contains(err.Error(), `gs://conf/drift.yaml:2: unknown key "route"`) {
-		t.Errorf("New() = %v", err)
+	r.settings.ConfigFile = "gs://conf/drift.yaml"
+	if _, err := function.NewAuditor(t.Context(), r.settings, io.Discard, logs.New(io.Discard)); err == nil || !strings.Contains(err.Error(), `gs://conf/drift.yaml:2: unknown key "route"`) {
+		t.Errorf("function.NewAuditor() = %v", err)
 	}
 }
 
@@ -116,7 +118,7 @@ func TestTicksReleaseWhatWasHeld(t *testing.T) {
 	r.Put(fleet("n2-standard-4"), held())
 	r.configure("routes: [{channel: webhook, url_env: HOOK, for: 50ms}]")
 	r.sweep()
-	n, err := NewNotifier(t.Context(), r.settings, logs.New(&r.log))
+	n, err := function.NewNotifier(t.Context(), r.settings, logs.New(&r.log))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -130,7 +132,9 @@ func TestTicksReleaseWhatWasHeld(t *testing.T) {
 	}
 	stop()
 	<-ticking
-	if err := n.notifier.Do(t.Context(), notify.Work{}); err != nil || strings.Count(posts.String(), "reservation.machine-type") != 1 {
-		t.Errorf("%v; posts: %s", err, posts)
+	last := httptest.NewRecorder()
+	n.Notify(last, httptest.NewRequest(http.MethodPost, "/", bytes.NewReader(fakecloud.Push([]byte(`{"pooldrift":"tick"}`)))))
+	if last.Code != http.StatusNoContent || strings.Count(posts.String(), "reservation.machine-type") != 1 {
+		t.Errorf("answer %d; posts: %s", last.Code, posts)
 	}
 }

@@ -1,4 +1,4 @@
-package function
+package function_test
 
 import (
 	"fmt"
@@ -10,6 +10,8 @@ import (
 	gocmp "github.com/google/go-cmp/cmp"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/config/settings"
+	"github.com/pooldrift/pooldrift/internal/function"
 	"github.com/pooldrift/pooldrift/internal/function/logs"
 	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 )
@@ -22,19 +24,19 @@ const (
 	narrow      = `{"vmSizes": {"filters": {"minVCpu": 96, "series": ["Bs"]}}}`
 )
 
-func oceanConfig(t *testing.T, entries ...string) func(*Settings) {
+func oceanConfig(t *testing.T, entries ...string) func(*settings.Settings) {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "config.yaml")
 	if err := os.WriteFile(path, []byte("ocean: ["+strings.Join(entries, ", ")+"]"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	return func(s *Settings) { s.Config = path }
+	return func(s *settings.Settings) { s.ConfigFile = path }
 }
 
 func oceanRig(t *testing.T, entries ...string) (*rig, *fakecloud.Ocean) {
 	t.Helper()
 	t.Setenv("SPOTINST_TOKEN", spotToken)
-	r := (&rig{T: t}).start([]func(*Settings){oceanConfig(t, entries...)})
+	r := (&rig{T: t}).start([]func(*settings.Settings){oceanConfig(t, entries...)})
 	t.Cleanup(func() {
 		state, _ := os.ReadFile(filepath.Join(r.settings.State, "targets", project, "ocean.json"))
 		if all := fmt.Sprintf("%s %s %s %s", r.log.String(), r.published(), state, r.Calls("")); strings.Contains(all, "hush") {
@@ -163,7 +165,7 @@ func TestABadOceanEntryIsRefusedAtStart(t *testing.T) {
 	} {
 		settings := r.settings
 		oceanConfig(t, entry)(&settings)
-		if _, err := New(t.Context(), settings, &r.out, logs.New(&r.log)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+		if _, err := function.NewAuditor(t.Context(), settings, &r.out, logs.New(&r.log)); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s: error = %v, want %q", entry, err, want)
 		}
 	}

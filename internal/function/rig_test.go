@@ -1,4 +1,4 @@
-package function
+package function_test
 
 import (
 	"bytes"
@@ -21,6 +21,8 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/config/settings"
+	"github.com/pooldrift/pooldrift/internal/function"
 	"github.com/pooldrift/pooldrift/internal/function/logs"
 	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 	"github.com/pooldrift/pooldrift/internal/testing/offline"
@@ -41,7 +43,7 @@ const (
 type rig struct {
 	*testing.T
 	*fakecloud.Cloud
-	settings Settings
+	settings settings.Settings
 	pubsub   *pstest.Server
 	server   *httptest.Server
 	log, out buffer
@@ -64,7 +66,7 @@ func (b *buffer) String() string {
 	return b.b.String()
 }
 
-func newRig(t *testing.T, adjust ...func(*Settings)) *rig {
+func newRig(t *testing.T, adjust ...func(*settings.Settings)) *rig {
 	t.Helper()
 	r := &rig{T: t, pubsub: pstest.NewServerWithAddress("127.0.0.1:0")}
 	t.Cleanup(func() { r.pubsub.Close() })
@@ -78,22 +80,24 @@ func newRig(t *testing.T, adjust ...func(*Settings)) *rig {
 }
 
 // parallelRig publishes over REST, as a deployment does. That needs no variable, so the test runs beside others.
-func parallelRig(t *testing.T, adjust ...func(*Settings)) *rig {
+func parallelRig(t *testing.T, adjust ...func(*settings.Settings)) *rig {
 	t.Helper()
 	t.Parallel()
 	return (&rig{T: t}).start(adjust)
 }
 
-func scoped(scope string) func(*Settings) { return func(s *Settings) { s.Scope = scope } }
+func scoped(scope string) func(*settings.Settings) {
+	return func(s *settings.Settings) { s.Scope = scope }
+}
 
-func fanningOut(s *Settings) { s.WorkTopic = workTopic }
+func fanningOut(s *settings.Settings) { s.WorkTopic = workTopic }
 
-func (r *rig) start(adjust []func(*Settings)) *rig {
+func (r *rig) start(adjust []func(*settings.Settings)) *rig {
 	r.Helper()
 	r.Cloud = fakecloud.Start()
 	r.Cleanup(r.Close)
 	r.Put(fakecloud.Project(project, projectNumber, "organizations/1"))
-	r.settings = Settings{Scope: project, State: r.TempDir(), Topic: findingsTopic, Table: findingsTable, Endpoint: r.URL}
+	r.settings = settings.Settings{Scope: project, State: r.TempDir(), Topic: findingsTopic, Table: findingsTable, Endpoint: r.URL}
 	for _, change := range adjust {
 		change(&r.settings)
 	}
@@ -104,7 +108,7 @@ func (r *rig) start(adjust []func(*Settings)) *rig {
 // restart replaces the function with a new instance, which shares only the state.
 func (r *rig) restart() {
 	r.Helper()
-	a, err := New(r.Context(), r.settings, &r.out, logs.New(&r.log))
+	a, err := function.NewAuditor(r.Context(), r.settings, &r.out, logs.New(&r.log))
 	if err != nil {
 		r.Fatal(err)
 	}

@@ -1,10 +1,11 @@
-package function
+package function_test
 
 import (
 	"testing"
 
 	"cloud.google.com/go/compute/apiv1/computepb"
 
+	"github.com/pooldrift/pooldrift/internal/config/settings"
 	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 )
 
@@ -31,7 +32,7 @@ func borrower(project string, nodes int32) fakecloud.Resource {
 // eachWayToShare runs a test on a swept organisation, with rechecks done in process and through the work topic.
 func eachWayToShare(t *testing.T, test func(*rig)) {
 	for share, reservation := range map[string]fakecloud.Resource{"listed": lent(projectNumber, "3"), "organisation-wide": lentToAll()} {
-		for route, adjust := range map[string]func(*Settings){"in process": func(*Settings) {}, "by topic": fanningOut} {
+		for route, adjust := range map[string]func(*settings.Settings){"in process": func(*settings.Settings) {}, "by topic": fanningOut} {
 			t.Run(share+" "+route, func(t *testing.T) {
 				r := parallelRig(t, scoped("organizations/1"), adjust)
 				r.Put(fakecloud.Project(lender, "2", "organizations/1"), fakecloud.Project(neighbour, "3", "organizations/1"), reservation, borrower(project, 2))

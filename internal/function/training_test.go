@@ -1,4 +1,4 @@
-package function
+package function_test
 
 import (
 	"io"
@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/pooldrift/pooldrift/internal/config"
+	"github.com/pooldrift/pooldrift/internal/config/settings"
+	"github.com/pooldrift/pooldrift/internal/function"
 	"github.com/pooldrift/pooldrift/internal/function/logs"
 	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 )
@@ -36,7 +38,7 @@ func trainingRig(t *testing.T) (*rig, *fakecloud.Training) {
 	if err := os.WriteFile(file, []byte(trainingConfig), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	r := parallelRig(t, func(s *Settings) { s.Config = file })
+	r := parallelRig(t, func(s *settings.Settings) { s.ConfigFile = file })
 	parts := fakecloud.TrainingFor(c.Training[0], projectNumber)
 	r.Put(fakecloud.Project("vision-gke", "520000000002", "organizations/1"))
 	r.PutTraining(parts)
@@ -138,7 +140,7 @@ func TestAThrottledTrainingReadIsRetriedAndResolvesNothing(t *testing.T) {
 
 func TestATrainingEventThatConcernsNobodyMakesNoCall(t *testing.T) {
 	configured, _ := trainingRig(t)
-	bare := (&rig{T: t}).start([]func(*Settings){scoped("organizations/1")})
+	bare := (&rig{T: t}).start([]func(*settings.Settings){scoped("organizations/1")})
 	for _, r := range []*rig{configured, bare} {
 		r.deliver(trainingEvent("cloudresourcemanager", "SetIamPolicy", "projects/"+project))
 		r.deliver(trainingEvent("storage", "storage.buckets.delete", "projects/_/buckets/cb-ai-builder-logs"))
@@ -151,7 +153,7 @@ func TestATrainingEventThatConcernsNobodyMakesNoCall(t *testing.T) {
 func TestAnInfraProjectOutsideTheScopeIsRefused(t *testing.T) {
 	r, _ := trainingRig(t)
 	r.settings.Scope = "vision-gke"
-	if _, err := New(t.Context(), r.settings, io.Discard, logs.New(io.Discard)); err == nil || !strings.Contains(err.Error(), "vision-prod is not in scope") {
+	if _, err := function.NewAuditor(t.Context(), r.settings, io.Discard, logs.New(io.Discard)); err == nil || !strings.Contains(err.Error(), "vision-prod is not in scope") {
 		t.Errorf("error = %v, want one that names the project", err)
 	}
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/panics"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 // A File is one input, as UTF-8 without a byte order mark.
@@ -62,7 +64,60 @@ type Contents struct {
 	// Variants are the same files with other inputs for some resource, as of another environment. Each is judged by itself.
 	Variants []*Contents
 	// Finish holds the steps that need other files. They run in order, once all files are merged, and may add to the whole.
-	Finish []func(all *Contents) error
+	Finish []Step
+}
+
+// A Step is part of the reading of a file.
+type Step struct {
+	File string
+	Run  func(all *Contents) error
+}
+
+// Later adds a step that needs other files.
+func (c *Contents) Later(file string, run func(all *Contents) error) {
+	c.Finish = append(c.Finish, Step{file, run})
+}
+
+// Settle runs the steps that were left until all files are merged, and gives pools the zones of their clusters.
+func (c *Contents) Settle() error {
+	for _, step := range c.Finish {
+		if err := c.Contain(step.File, func() error { return step.Run(c) }); err != nil {
+			return err
+		}
+	}
+	c.Finish = nil
+	resource.InheritZones(&c.Inventory)
+	return nil
+}
+
+// Contain returns the error of reading a file. If the reader panics instead, the file is recorded as unreadable, and the rest can go on.
+func (c *Contents) Contain(file string, read func() error) error {
+	err := panics.Catch(read)
+	if panics.Caused(err) {
+		c.Unreadable(file, err)
+		return nil
+	}
+	return err
+}
+
+// Unreadable records a file that could not be read, which is reported as lost coverage.
+func (c *Contents) Unreadable(file string, err error) {
+	gap := audit.Gap{Source: audit.Source{Kind: audit.Files, Project: audit.Unnamed, Name: file}, Cause: err.Error(), Fix: "Correct the file, or leave it out of the check."}
+	if panics.Caused(err) {
+		gap.Cause, gap.Fix = file+": "+gap.Cause, panics.Advice
+	}
+	c.MarkRead(gap.Source, gap)
+	c.Locate(file, "", Place{File: file})
+}
+
+// HasUnreadable reports whether some file could not be read.
+func (c *Contents) HasUnreadable() bool {
+	for s := range c.Read {
+		if s.Kind == audit.Files {
+			return true
+		}
+	}
+	return false
 }
 
 // Locate records where a resource, or one of its fields, is written.

@@ -34,7 +34,7 @@ type FutureReservation struct {
 func (f *FutureReservation) AddTo(inv *audit.Inventory) {
 	name := audit.ParseName(f.SelfLink)
 	out := &audit.FutureReservation{
-		Resource: name.Full(computeService),
+		Resource: name.Full(ComputeService),
 		Project:  name.Project, Zone: name.Location, Name: name.Last(),
 		Status:          string(f.Status.ProcurementStatus),
 		ReservationName: f.ReservationName, NamePrefix: f.NamePrefix,
@@ -113,3 +113,35 @@ func (m *MachineType) AddTo(inv *audit.Inventory) {
 	}
 	inv.MachineTypes = append(inv.MachineTypes, audit.MachineType{Name: m.Name, Accelerators: accelerators(gpus), BundledDisks: int64(m.BundledLocalSSDs.PartitionCount)})
 }
+
+var futureReservations = judgedList(
+	func(inv *audit.Inventory) *[]*audit.FutureReservation { return &inv.FutureReservations },
+	func(r *audit.FutureReservation) string { return r.Resource },
+	func(r *audit.FutureReservation, ids ProjectIDs) {
+		r.Resource, r.Project = ids.In(r.Resource), ids.Of(r.Project)
+	})
+
+var commitments = listOf(
+	func(inv *audit.Inventory) *[]audit.Commitment { return &inv.Commitments },
+	func(r audit.Commitment) string { return r.Resource },
+	func(r *audit.Commitment, ids ProjectIDs) {
+		r.Resource = ids.In(r.Resource)
+	})
+
+var instanceGroups = listOf(
+	func(inv *audit.Inventory) *[]audit.InstanceGroup { return &inv.InstanceGroups },
+	func(r audit.InstanceGroup) string { return r.Resource },
+	func(r *audit.InstanceGroup, ids ProjectIDs) {
+		r.Resource = ids.In(r.Resource)
+	})
+
+var blocks = listOf(
+	func(inv *audit.Inventory) *[]string { return &inv.Blocks },
+	func(r string) string { return r },
+	func(r *string, ids ProjectIDs) {
+		*r = ids.In(*r)
+	})
+
+var machineTypes = listOf(
+	func(inv *audit.Inventory) *[]audit.MachineType { return &inv.MachineTypes },
+	func(r audit.MachineType) string { return r.Name }, nil)

@@ -18,7 +18,7 @@ func TestLocalSSDFields(t *testing.T) {
 		if err := Unmarshal([]byte(config), &pool.Config); err != nil {
 			t.Fatal(err)
 		}
-		if got := pool.Pool(audit.Name{}); [2]int64{got.SCSIDisks, got.NVMeDisks} != want {
+		if got := pool.Pool(audit.Name{}, nil); [2]int64{got.SCSIDisks, got.NVMeDisks} != want {
 			t.Errorf("%s: %d SCSI and %d NVMe, want %v", config, got.SCSIDisks, got.NVMeDisks, want)
 		}
 	}

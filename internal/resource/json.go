@@ -1,13 +1,10 @@
-// Package resource maps API resources to the inventory, whether they came live or from a file.
-//
-// Each type here is the part of an API resource that some rule reads, under
-// the API's JSON names. All else, credentials included, is dropped on decoding.
 package resource
 
 import (
 	"bytes"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -85,4 +82,10 @@ func segment(path string, i int) string {
 		i--
 	}
 	return ""
+}
+
+func sortedSet(s []string) []string {
+	s = slices.Clone(s)
+	slices.Sort(s)
+	return slices.Compact(s)
 }

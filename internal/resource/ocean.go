@@ -161,3 +161,7 @@ func inherit(own, template reflect.Value, prefix string) (paths []string) {
 	}
 	return paths
 }
+
+var oceanGroups = judgedList(
+	func(inv *audit.Inventory) *[]*audit.OceanGroup { return &inv.OceanGroups },
+	func(r *audit.OceanGroup) string { return r.Resource }, nil)

@@ -161,3 +161,17 @@ func (c *proxyCredentials) UnmarshalText(uri []byte) error {
 	*c = proxyCredentials(strings.Contains(string(uri), "@"))
 	return nil
 }
+
+var onPremClusters = judgedList(
+	func(inv *audit.Inventory) *[]*audit.OnPremCluster { return &inv.OnPremClusters },
+	func(r *audit.OnPremCluster) string { return r.Resource },
+	func(r *audit.OnPremCluster, ids ProjectIDs) {
+		r.Resource = ids.In(r.Resource)
+	})
+
+var onPremPools = judgedList(
+	func(inv *audit.Inventory) *[]*audit.OnPremPool { return &inv.OnPremPools },
+	func(r *audit.OnPremPool) string { return r.Resource },
+	func(r *audit.OnPremPool, ids ProjectIDs) {
+		r.Resource, r.Cluster = ids.In(r.Resource), ids.In(r.Cluster)
+	})

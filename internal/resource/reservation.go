@@ -102,7 +102,7 @@ func (r *Reservation) AddTo(inv *audit.Inventory) {
 func (r *Reservation) Reservation(name audit.Name) *audit.Reservation {
 	specific, status := &r.SpecificReservation, &r.ResourceStatus
 	out := &audit.Reservation{
-		Resource: name.Full(computeService),
+		Resource: name.Full(ComputeService),
 		Project:  name.Project, Zone: name.Location, Name: name.Last(),
 		Status:   string(r.Status),
 		Specific: r.SpecificReservationRequired,
@@ -176,9 +176,7 @@ func accelerators(list []Accelerator) []audit.Accelerator {
 	return sums
 }
 
-const computeService = "compute.googleapis.com"
-
-func computeName(link string) string { return audit.ParseName(link).Full(computeService) }
+func computeName(link string) string { return audit.ParseName(link).Full(ComputeService) }
 
 // timestamp returns the zero time for what is absent or not a time, which no rule judges.
 func timestamp(s string) time.Time {
@@ -188,3 +186,11 @@ func timestamp(s string) time.Time {
 	t, _ := time.Parse(time.RFC3339, s)
 	return t.UTC()
 }
+
+var reservations = judgedList(
+	func(inv *audit.Inventory) *[]*audit.Reservation { return &inv.Reservations },
+	func(r *audit.Reservation) string { return r.Resource },
+	func(r *audit.Reservation, ids ProjectIDs) {
+		r.Resource, r.Project = ids.In(r.Resource), ids.Of(r.Project)
+		ids.InAll(r.Commitments)
+	})

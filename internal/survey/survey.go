@@ -10,18 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/source"
 	"github.com/pooldrift/pooldrift/internal/source/scope"
 )
-
-// A Reading is what reading one source gave.
-type Reading struct {
-	// Found holds the source's resources, and Count says how many there are.
-	Found audit.Inventory
-	Count int
-	Gaps  []audit.Gap
-	// SwitchedOff is set if the gap is that the API is disabled in the source's own project.
-	SwitchedOff bool
-}
 
 // Scope is the set of audited projects, as [scope.Scope] describes it.
 type Scope interface {
@@ -31,7 +22,7 @@ type Scope interface {
 
 // A Surveyor surveys targets.
 type Surveyor struct {
-	Read  func(context.Context, audit.Source) Reading
+	Read  source.Read
 	Scope Scope
 	Rules []*audit.Rule
 	// Patience is how long a source may fail transiently before that counts as lost coverage.
@@ -77,7 +68,7 @@ func (s *Surveyor) Survey(ctx context.Context, target audit.Target, memory Memor
 		doubt = cmp.Or(doubt, err)
 		return id == "" && err == nil
 	})
-	r := &run{Surveyor: s, past: memory, doubt: doubt, inv: &audit.Inventory{Target: target, Now: time.Now()}, readings: map[audit.Source]*Reading{}}
+	r := &run{Surveyor: s, past: memory, doubt: doubt, inv: &audit.Inventory{Target: target, Now: time.Now()}, readings: map[audit.Source]*source.Reading{}}
 	wanted := slices.Concat(target.Sources(), clustersOf(memory.Claimants))
 	// What was needed last time counts only if it is asked for again. Otherwise the
 	// pools of a project that has left, or of a cluster that could not be read, would be judged.
@@ -97,7 +88,7 @@ type run struct {
 	past Memory
 	inv  *audit.Inventory
 	// readings holds each source's reading as it came, before the past had a say.
-	readings map[audit.Source]*Reading
+	readings map[audit.Source]*source.Reading
 	// consumers are the projects whose clusters make up the Consumers source.
 	consumers []string
 	// doubt is set if it is not known whether some claimant is still in scope.
@@ -115,7 +106,7 @@ func (r *run) fetch(ctx context.Context, sources []audit.Source) {
 	group.SetLimit(readsAtOnce)
 	for _, s := range sources {
 		if s.Kind != audit.Consumers && r.readings[s] == nil {
-			reading := new(Reading)
+			reading := new(source.Reading)
 			r.readings[s] = reading
 			group.Go(func() error { *reading = r.Read(ctx, s); return nil })
 		}
@@ -133,7 +124,7 @@ func (r *run) read(ctx context.Context, sources []audit.Source) {
 	}
 	// Who the consumers are depends on the reservations, so they come second.
 	if s := (audit.Source{Kind: audit.Consumers, Project: r.inv.Target.Project}); slices.Contains(sources, s) && r.readings[s] == nil {
-		r.readings[s] = &Reading{Gaps: r.readConsumers(ctx, s)}
+		r.readings[s] = &source.Reading{Gaps: r.readConsumers(ctx, s)}
 		r.add(s)
 	}
 }

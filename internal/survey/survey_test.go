@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/source"
 	"github.com/pooldrift/pooldrift/internal/source/scope"
 )
 
@@ -17,7 +18,7 @@ func (s emptyScope) List(context.Context) ([]scope.Project, error) { return nil,
 
 var owner = audit.Target{Project: "capacity-hub", Family: audit.GKE}
 
-func poolInEveryProject(_ context.Context, s audit.Source) (r Reading) {
+func poolInEveryProject(_ context.Context, s audit.Source) (r source.Reading) {
 	if s.Kind == audit.Clusters {
 		r.Found.Pools, r.Count = []*audit.Pool{{Project: s.Project}}, 1
 	}

@@ -15,6 +15,7 @@ import (
 
 	"cloud.google.com/go/compute/apiv1/computepb"
 
+	"github.com/pooldrift/pooldrift/internal/config/settings"
 	"github.com/pooldrift/pooldrift/internal/function"
 	"github.com/pooldrift/pooldrift/internal/function/logs"
 	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
@@ -41,7 +42,7 @@ type step struct {
 type story struct {
 	*testing.T
 	*fakecloud.Cloud
-	app    *function.App
+	app    *function.Auditor
 	folder string
 	steps  []step
 }
@@ -115,13 +116,13 @@ func begin(t *testing.T) *story {
 
 // start replaces the function with one that has the given config.
 func (s *story) start(config string) {
-	settings := function.Settings{
-		Scope: vision + "," + speech, State: s.folder, Config: filepath.Join(s.folder, "config.yaml"),
+	given := settings.Settings{
+		Scope: vision + "," + speech, State: s.folder, ConfigFile: filepath.Join(s.folder, "config.yaml"),
 		Table: "host.drift.findings", CapacityTable: "host.drift.capacity", Endpoint: s.URL,
 	}
-	err := os.WriteFile(settings.Config, []byte(config), 0o600)
+	err := os.WriteFile(given.ConfigFile, []byte(config), 0o600)
 	if err == nil {
-		s.app, err = function.New(s.Context(), settings, io.Discard, logs.New(s.Output()))
+		s.app, err = function.NewAuditor(s.Context(), given, io.Discard, logs.New(s.Output()))
 	}
 	if err != nil {
 		s.Fatal(err)

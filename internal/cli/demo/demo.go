@@ -19,6 +19,7 @@ import (
 	"cloud.google.com/go/pubsub/v2/pstest"
 
 	"github.com/pooldrift/pooldrift/internal/cli/report"
+	"github.com/pooldrift/pooldrift/internal/config/settings"
 	"github.com/pooldrift/pooldrift/internal/function"
 	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 	"github.com/pooldrift/pooldrift/sinks"
@@ -54,11 +55,11 @@ func Run(ctx context.Context, out io.Writer) error {
 	if err := errors.Join(topicErr, subscriptionErr, os.Setenv("PUBSUB_EMULATOR_HOST", pubsub.Addr)); err != nil {
 		return err
 	}
-	settings := function.Settings{Scope: project, State: directory, Topic: topic, Table: table, Endpoint: cloud.URL}
-	if settings.Config, err = configure(directory); err != nil {
+	given := settings.Settings{Scope: project, State: directory, Topic: topic, Table: table, Endpoint: cloud.URL}
+	if given.ConfigFile, err = configure(directory); err != nil {
 		return err
 	}
-	function, err := function.New(ctx, settings, io.Discard, slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
+	auditor, err := function.NewAuditor(ctx, given, io.Discard, slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: slog.LevelWarn})))
 	if err != nil {
 		return err
 	}
@@ -68,7 +69,7 @@ func Run(ctx context.Context, out io.Writer) error {
 	for i, s := range story() {
 		fmt.Fprint(out, report.Heading(fmt.Sprintf("%d. %s", i+1, s.title)), "\n")
 		answer := httptest.NewRecorder()
-		function.Audit(answer, httptest.NewRequestWithContext(ctx, http.MethodPost, "/Audit", bytes.NewReader(s.play(cloud))))
+		auditor.Audit(answer, httptest.NewRequestWithContext(ctx, http.MethodPost, "/Audit", bytes.NewReader(s.play(cloud))))
 		if answer.Code != http.StatusNoContent {
 			return fmt.Errorf("the function answered %d in scene %d", answer.Code, i+1)
 		}

@@ -1,43 +1,54 @@
-package function
+package doctor
 
 import (
 	"context"
 	"slices"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/cli/doctor"
-	"github.com/pooldrift/pooldrift/internal/source/live"
+	"github.com/pooldrift/pooldrift/internal/config/settings"
+	"github.com/pooldrift/pooldrift/internal/function"
+	"github.com/pooldrift/pooldrift/internal/function/samples"
+	"github.com/pooldrift/pooldrift/internal/resource"
+	"github.com/pooldrift/pooldrift/sinks"
 )
 
-// Doctor tries what the functions need, on the named projects and a sample of the others.
-func (a *App) Doctor(ctx context.Context, sample int, testAlerts bool) []doctor.Result {
-	scope, projects := doctor.Scope(ctx, a.scope, sample)
-	var probes []doctor.Probe
+// Diagnose tries what the functions need, on the named projects and a sample of the others.
+func Diagnose(ctx context.Context, a *function.Auditor, sample int, testAlerts bool) []Result {
+	scope, projects := probeScope(ctx, a.Cloud.Scope, sample)
+	var probes []probe
 	for _, project := range projects {
-		sources := []audit.Source{{Kind: audit.Projects, Project: project}, {Kind: audit.Commitments, Project: project}, {Kind: audit.InstanceGroups, Project: project}}
-		for _, family := range []audit.Family{audit.GKE, audit.OnPrem} {
-			sources = append(sources, audit.Target{Project: project, Family: family}.Sources()...)
+		for _, k := range resource.Kinds {
+			// The other calls need a resource's name. Their permissions are asked about instead.
+			if k.Call != "" && !k.ByName && slices.Contains(resource.AlwaysAudited, k.Family) {
+				probes = append(probes, probeRead(a.Cloud.Read, audit.Source{Kind: k.Name, Project: project}))
+			}
 		}
-		for _, s := range sources {
-			probes = append(probes, doctor.Read(a.surveyor.Read, s))
+		probes = append(probes, probePermissions(a.Conn, project, resource.Permissions(resource.AlwaysAudited...)))
+	}
+	probes = append(probes, probeStore(a.Store))
+	if name, ok := settings.TableName(a.CapacityTable); ok {
+		probes = append(probes, probeTable[samples.Row](a.Conn, name))
+	}
+	for _, name := range []string{a.Topic, a.WorkTopic} {
+		if name != "" {
+			probes = append(probes, probeTopic(a.Conn, name))
 		}
-		probes = append(probes, doctor.Permissions(a.resourceManager, project, live.Permissions()))
 	}
-	probes = slices.Concat(probes, []doctor.Probe{doctor.Store(a.store)}, a.outlets)
-	for _, added := range a.additions {
-		for _, project := range added.projects {
-			probes = append(probes, doctor.Target(a.surveyor, audit.Target{Project: project, Family: added.family}))
-		}
+	if name, ok := settings.TableName(a.Table); ok {
+		probes = append(probes, probeTable[sinks.Transition](a.Conn, name))
 	}
-	if len(a.baselines) > 0 {
-		probes = append(probes, doctor.Read(a.baselines.Read, audit.Source{Kind: audit.Baselines}))
+	for _, target := range a.Cloud.Configured() {
+		probes = append(probes, probeTarget(a.Surveyor, target))
 	}
-	for _, route := range a.config.Routes {
-		probes = append(probes, doctor.Route(route, testAlerts))
+	if len(a.Config.Baselines) > 0 {
+		probes = append(probes, probeRead(a.Cloud.Read, audit.Source{Kind: audit.Baselines}))
 	}
-	results := []doctor.Result{scope}
-	if a.settings.Config != "" {
-		results = append(results, doctor.Result{Subject: "config", Detail: a.settings.Config + " is valid"})
+	for _, route := range a.Config.Routes {
+		probes = append(probes, probeRoute(route, testAlerts))
 	}
-	return append(results, doctor.Run(ctx, probes)...)
+	results := []Result{scope}
+	if a.ConfigFile != "" {
+		results = append(results, Result{Subject: "config", Detail: a.ConfigFile + " is valid"})
+	}
+	return append(results, run(ctx, probes)...)
 }

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/pooldrift/pooldrift/internal/panics"
 )
 
 // A Health is how a probe went.
@@ -26,24 +28,26 @@ type Result struct {
 	Detail, Fix string
 }
 
-// A Probe tries one thing.
-type Probe func(context.Context) Result
+// A probe tries one thing.
+type probe func(context.Context) Result
 
 const (
 	probesAtOnce = 16
 	probeTimeout = time.Minute
 )
 
-// Run runs probes side by side, and returns their results in order.
-func Run(ctx context.Context, probes []Probe) []Result {
+// run runs probes side by side, and returns their results in order.
+func run(ctx context.Context, probes []probe) []Result {
 	results := make([]Result, len(probes))
 	var group errgroup.Group
 	group.SetLimit(probesAtOnce)
-	for i, probe := range probes {
+	for i, try := range probes {
 		group.Go(func() error {
 			ctx, cancel := context.WithTimeout(ctx, probeTimeout)
 			defer cancel()
-			results[i] = probe(ctx)
+			if err := panics.Catch(func() error { results[i] = try(ctx); return nil }); err != nil {
+				results[i] = Result{Broken, "doctor", err.Error(), panics.Advice}
+			}
 			return nil
 		})
 	}

@@ -10,13 +10,14 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/gcp"
+	"github.com/pooldrift/pooldrift/internal/source"
 	"github.com/pooldrift/pooldrift/internal/source/scope"
 	"github.com/pooldrift/pooldrift/internal/survey"
 )
 
-// Scope lists the scope, and picks the projects to try: all that are named, and at most sample of the rest.
+// probeScope lists the scope, and picks the projects to try: all that are named, and at most sample of the rest.
 // A role granted on a folder holds for every project below it, so a few stand for all.
-func Scope(ctx context.Context, s *scope.Scope, sample int) (Result, []string) {
+func probeScope(ctx context.Context, s *scope.Scope, sample int) (Result, []string) {
 	projects, err := s.List(ctx)
 	picked := slices.Clone(s.Projects)
 	for _, p := range projects {
@@ -33,8 +34,8 @@ func Scope(ctx context.Context, s *scope.Scope, sample int) (Result, []string) {
 	return Result{Subject: "scope", Detail: fmt.Sprintf("%d projects, of which %d are tried", len(projects), len(picked))}, picked
 }
 
-// Read tries the call that reads a source.
-func Read(read func(context.Context, audit.Source) survey.Reading, s audit.Source) Probe {
+// probeRead tries the call that reads a source.
+func probeRead(read source.Read, s audit.Source) probe {
 	return func(ctx context.Context) Result {
 		subject := strings.TrimSuffix(fmt.Sprintf("%s of %s", s.Kind, s.Project), " of ")
 		switch reading := read(ctx, s); {
@@ -48,8 +49,8 @@ func Read(read func(context.Context, audit.Source) survey.Reading, s audit.Sourc
 	}
 }
 
-// Target makes every read that a pass of the target would, for the families whose reads depend on the config.
-func Target(s *survey.Surveyor, target audit.Target) Probe {
+// probeTarget makes every read that a pass of the target would, for the families whose reads depend on the config.
+func probeTarget(s *survey.Surveyor, target audit.Target) probe {
 	return func(ctx context.Context) Result {
 		outcome := s.Survey(ctx, target, survey.Memory{})
 		r := Result{Subject: fmt.Sprintf("%s of %s", target.Family, target.Project), Detail: fmt.Sprint(outcome.Reads, " sources read")}
@@ -64,10 +65,14 @@ func Target(s *survey.Surveyor, target audit.Target) Probe {
 	}
 }
 
-// Permissions asks which permissions the caller holds on a project, which covers calls that only some fleets lead to.
-func Permissions(api *cloudresourcemanager.Service, project string, needed []string) Probe {
+// probePermissions asks which permissions the caller holds on a project, which covers calls that only some fleets lead to.
+func probePermissions(conn *gcp.Connection, project string, needed []string) probe {
 	return func(ctx context.Context) Result {
 		subject := "permissions on " + project
+		api, err := gcp.Client(ctx, conn, cloudresourcemanager.NewService)
+		if err != nil {
+			return Result{Health: Broken, Subject: subject, Detail: err.Error()}
+		}
 		held, err := api.Projects.TestIamPermissions("projects/"+project, &cloudresourcemanager.TestIamPermissionsRequest{Permissions: needed}).Context(ctx).Do()
 		if err != nil {
 			return Result{Health: Noted, Subject: subject, Detail: "not tested: " + gcp.Cause(err)}

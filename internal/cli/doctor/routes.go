@@ -10,8 +10,8 @@ import (
 	"github.com/pooldrift/pooldrift/internal/function/state"
 )
 
-// Route checks a route's variables and, if send is set, posts a test alert through it.
-func Route(route config.Route, send bool) Probe {
+// probeRoute checks a route's variables and, if send is set, posts a test alert through it.
+func probeRoute(route config.Route, send bool) probe {
 	return func(ctx context.Context) Result {
 		subject := "route " + route.Name
 		notifier, err := notify.New([]config.Route{route}, os.Getenv, state.NewMemory(), slog.New(slog.DiscardHandler))

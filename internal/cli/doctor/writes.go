@@ -17,11 +17,10 @@ import (
 	"github.com/pooldrift/pooldrift/internal/function/state"
 	"github.com/pooldrift/pooldrift/internal/gcp"
 	"github.com/pooldrift/pooldrift/internal/gcp/table"
-	"github.com/pooldrift/pooldrift/internal/gcp/topic"
 )
 
-// Store lists, reads and writes an object of its own beside the state.
-func Store(store state.Store) Probe {
+// probeStore lists, reads and writes an object of its own beside the state.
+func probeStore(store state.Store) probe {
 	const folder, name = "doctor", "doctor/probe.json"
 	return func(ctx context.Context) Result {
 		_, listErr := store.List(ctx, folder)
@@ -39,16 +38,20 @@ func Store(store state.Store) Probe {
 	}
 }
 
-// Topic asks whether the caller may publish. It publishes nothing, since subscribers would have to know to ignore it.
-func Topic(t topic.Topic) Probe {
+// probeTopic asks whether the caller may publish. It publishes nothing, since subscribers would have to know to ignore it.
+func probeTopic(conn *gcp.Connection, name string) probe {
 	const permission = "pubsub.topics.publish"
 	return func(ctx context.Context) Result {
-		subject, fix := "topic "+t.Name, "Create the topic, and grant roles/pubsub.publisher on it."
-		held, err := t.Client.TestIamPermissions(ctx, &iampb.TestIamPermissionsRequest{Resource: t.Name, Permissions: []string{permission}})
+		subject, fix := "topic "+name, "Create the topic, and grant roles/pubsub.publisher on it."
+		client, err := conn.PubSub(ctx)
+		if err != nil {
+			return Result{Health: Broken, Subject: subject, Detail: err.Error()}
+		}
+		held, err := client.TestIamPermissions(ctx, &iampb.TestIamPermissionsRequest{Resource: name, Permissions: []string{permission}})
 		if status.Code(err) == codes.Unimplemented {
 			// An emulator has no IAM.
 			held = &iampb.TestIamPermissionsResponse{Permissions: []string{permission}}
-			_, err = t.Client.GetTopic(ctx, &pubsubpb.GetTopicRequest{Topic: t.Name})
+			_, err = client.GetTopic(ctx, &pubsubpb.GetTopicRequest{Topic: name})
 		}
 		switch {
 		case err != nil:
@@ -60,9 +63,9 @@ func Topic(t topic.Topic) Probe {
 	}
 }
 
-// Table sends a request with no rows, and checks that the table has a column for each field of its row type.
+// probeTable sends a request with no rows, and checks that the table has a column for each field of its row type.
 // It uses the generated client, since an Inserter sends nothing without rows.
-func Table[R any](conn *gcp.Connection, t table.Name) Probe {
+func probeTable[R any](conn *gcp.Connection, t table.Name) probe {
 	return func(ctx context.Context) Result {
 		subject := "table " + t.String()
 		service, err := gcp.Client(ctx, conn, bigquery.NewService)

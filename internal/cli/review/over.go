@@ -8,6 +8,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/source"
 	"github.com/pooldrift/pooldrift/internal/survey"
 )
 
@@ -62,9 +63,9 @@ func (v *Verdict) compare(was, will *survey.Outcome, remains map[string]bool) {
 func (l Live) leftOver(ctx context.Context, c *input.Contents) []audit.Finding {
 	offered := claimedSources(ctx, &c.Inventory, l.Surveyor.Read)
 	c.Remove(placed)
-	for source, reading := range offered {
+	for s, reading := range offered {
 		c.Add(&reading.Found)
-		c.MarkRead(source, reading.Gaps...)
+		c.MarkRead(s, reading.Gaps...)
 	}
 	alone := slices.DeleteFunc(slices.Clone(l.Surveyor.Rules), func(r *audit.Rule) bool { return strings.HasPrefix(r.ID, "declared.") })
 	// Without their pools, the reservations that were read for it cannot be judged themselves.
@@ -74,11 +75,11 @@ func (l Live) leftOver(ctx context.Context, c *input.Contents) []audit.Finding {
 }
 
 // claimedSources reads the reservations of ComputeClasses, and of other pools without a place, wherever the owner is known.
-func claimedSources(ctx context.Context, inv *audit.Inventory, read readFunc) map[audit.Source]survey.Reading {
-	readings := map[audit.Source]survey.Reading{}
+func claimedSources(ctx context.Context, inv *audit.Inventory, read source.Read) map[audit.Source]source.Reading {
+	readings := map[audit.Source]source.Reading{}
 	add := func(kind audit.Kind, project string) {
-		if source := (audit.Source{Kind: kind, Project: project}); audit.IsProjectID(project) {
-			readings[source] = read(ctx, source)
+		if s := (audit.Source{Kind: kind, Project: project}); audit.IsProjectID(project) {
+			readings[s] = read(ctx, s)
 		}
 	}
 	for _, pool := range inv.Pools {

@@ -7,35 +7,33 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/resource"
+	"github.com/pooldrift/pooldrift/internal/source"
 	"github.com/pooldrift/pooldrift/internal/survey"
 )
 
 // An overlay is live state with files laid over it.
 type overlay struct {
 	*input.Contents
-	live readFunc
+	live source.Read
 }
-
-// families holds the family of each service whose resources can be laid over live state.
-var families = map[string]audit.Family{"container.googleapis.com": audit.GKE, "compute.googleapis.com": audit.GKE, audit.OnPremService: audit.OnPrem}
 
 // targetOf returns the target that reads a resource live. It has no family if there is none.
-func targetOf(resource string) audit.Target {
-	name := audit.ParseName(resource)
-	service, _, _ := strings.Cut(strings.TrimPrefix(resource, "//"), "/")
-	if !audit.IsProjectID(name.Project) || name.Location == audit.Unnamed {
+func targetOf(fullName string) audit.Target {
+	name, k := audit.ParseName(fullName), resource.ByLink(fullName)
+	if k == nil || !audit.IsProjectID(name.Project) || name.Location == audit.Unnamed {
 		return audit.Target{}
 	}
-	return audit.Target{Project: name.Project, Family: families[service]}
+	return audit.Target{Project: name.Project, Family: k.Family}
 }
 
-func placed(resource string) bool { return targetOf(resource).Family != "" }
+func placed(name string) bool { return targetOf(name).Family != "" }
 
 // targets returns what the files touch, and whether they hold anything that has no place in a project.
 func (o overlay) targets() (targets []audit.Target, unplaced bool) {
-	for _, resource := range slices.Concat(o.Resources(), o.Deleted) {
-		if target := targetOf(resource); target.Family == "" {
-			unplaced = unplaced || !strings.Contains(resource, "/computeClasses/")
+	for _, name := range slices.Concat(o.Resources(), o.Deleted) {
+		if target := targetOf(name); target.Family == "" {
+			unplaced = unplaced || !strings.Contains(name, "/computeClasses/")
 		} else if !slices.Contains(targets, target) {
 			targets = append(targets, target)
 		}
@@ -68,44 +66,33 @@ func (o overlay) neighbours(ctx context.Context, s survey.Scope, targets []audit
 }
 
 // read reads a source as it would be once the files are applied.
-func (o overlay) read(ctx context.Context, s audit.Source) survey.Reading {
+func (o overlay) read(ctx context.Context, s audit.Source) source.Reading {
 	reading := o.live(ctx, s)
 	if s.Kind == audit.VMwareNodePools || s.Kind == audit.BareMetalNodePools {
-		clusters := o.live(ctx, sourceOf(s.Name))
+		clusters := o.live(ctx, resource.SourceOf(s.Name))
 		if (clusters.Gaps == nil || clusters.SwitchedOff) && !slices.Contains(clusters.Found.Resources(), s.Name) {
 			// A cluster that is yet to be made has no pools to list.
-			reading = survey.Reading{}
+			reading = source.Reading{}
 		}
 	}
 	var found, laid audit.Inventory
 	found.Add(&reading.Found)
 	laid.Add(&audit.Inventory{Pools: o.Pools, Reservations: o.Reservations, FutureReservations: o.FutureReservations, OnPremClusters: o.OnPremClusters, OnPremPools: o.OnPremPools})
-	laid.Remove(func(resource string) bool {
-		return sourceOf(resource) != s || o.Unchanged[resource] || !placed(resource)
+	laid.Remove(func(name string) bool {
+		return resource.SourceOf(name) != s || o.Unchanged[name] || !placed(name)
 	})
 	inherit(&laid, &found)
 
 	replaced := map[string]bool{}
-	for _, resource := range laid.Resources() {
-		replaced[resource] = true
+	for _, name := range laid.Resources() {
+		replaced[name] = true
 	}
-	found.Remove(func(resource string) bool {
-		return replaced[resource] || slices.ContainsFunc(o.Deleted, func(gone string) bool { return strings.HasPrefix(resource+"/", gone+"/") })
+	found.Remove(func(name string) bool {
+		return replaced[name] || slices.ContainsFunc(o.Deleted, func(gone string) bool { return strings.HasPrefix(name+"/", gone+"/") })
 	})
 	found.Add(&laid)
 	reading.Found = found
 	return reading
-}
-
-// sourceOf returns the list that a resource is in.
-func sourceOf(resource string) audit.Source {
-	name := audit.ParseName(resource)
-	parts := strings.Split(name.Path, "/")
-	s := audit.Source{Kind: audit.Kind(parts[0]), Project: name.Project}
-	if len(parts) == 4 && s.Kind != audit.Clusters {
-		s.Kind, s.Name = audit.Kind(parts[2]), strings.TrimSuffix(resource, "/"+parts[2]+"/"+parts[3])
-	}
-	return s
 }
 
 // inherit gives each laid resource what a file cannot know of the live one that it replaces.
@@ -125,7 +112,7 @@ func inherit(laid, live *audit.Inventory) {
 		if j := slices.IndexFunc(live.Pools, func(p *audit.Pool) bool { return p.Resource == pool.Resource }); j >= 0 {
 			pool.InstanceGroups, zones = live.Pools[j].InstanceGroups, live.Pools[j].Zones
 		}
-		if len(pool.Zones) == 0 {
+		if resource.Inherit(&pool, zones); len(pool.Zones) == 0 {
 			pool.Zones = zones
 		}
 		laid.Pools[i] = &pool

@@ -10,7 +10,6 @@ import (
 	"github.com/pooldrift/pooldrift/audit/reservation"
 	"github.com/pooldrift/pooldrift/internal/cli/report"
 	"github.com/pooldrift/pooldrift/internal/config"
-	"github.com/pooldrift/pooldrift/internal/function/samples"
 	"github.com/pooldrift/pooldrift/internal/input"
 )
 
@@ -19,7 +18,7 @@ func (v *Verdict) Report(c *config.Config, files *input.Contents) *report.Report
 	now, inv := time.Now(), v.Inventory
 	r := &report.Report{
 		Compared: v.Before != nil, Notes: v.Notes, Rules: c.Rules(), Time: now,
-		Usages:   func() []reservation.Usage { return samples.Usages(inv) },
+		Usages:   func() []reservation.Usage { return reservation.UsagesIn(inv) },
 		Findings: make([]report.Finding, 0, len(v.Findings)),
 	}
 	for _, f := range v.Findings {

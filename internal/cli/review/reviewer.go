@@ -1,4 +1,4 @@
-package function
+package review
 
 import (
 	"context"
@@ -6,35 +6,40 @@ import (
 	"fmt"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/cli/review"
-	"github.com/pooldrift/pooldrift/internal/config"
+	"github.com/pooldrift/pooldrift/internal/config/settings"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/source/live"
 	"github.com/pooldrift/pooldrift/internal/source/scope"
+	"github.com/pooldrift/pooldrift/internal/source/tfstate"
+	"github.com/pooldrift/pooldrift/internal/survey"
 )
 
 // A Reviewer audits once, for the command line. It needs no credentials until it reads live state.
 type Reviewer struct {
-	site
+	*settings.Setup
 	// Progress is told how many targets have been judged, of how many.
 	Progress func(done, total int)
+
+	baselines tfstate.Set
 }
 
-// NewReviewer reads the config.
-func NewReviewer(ctx context.Context, settings Settings) (*Reviewer, error) {
-	s, err := newSite(ctx, settings)
+// NewReviewer reads the config, and any baselines that the command line names.
+func NewReviewer(ctx context.Context, s settings.Settings) (*Reviewer, error) {
+	setup, err := s.Load(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(settings.Baselines) > 0 {
-		if gaps := s.baselines.Read(ctx, audit.Source{Kind: audit.Baselines}).Gaps; gaps != nil {
+	r := &Reviewer{Setup: setup, baselines: tfstate.New(setup.Conn, setup.Config)}
+	if len(s.Baselines) > 0 {
+		if gaps := r.baselines.Read(ctx, audit.Source{Kind: audit.Baselines}).Gaps; gaps != nil {
 			return nil, fmt.Errorf("--baseline: %s", gaps[0].Cause)
 		}
 	}
-	return &Reviewer{site: s}, nil
+	return r, nil
 }
 
 // Files judges files by themselves, and against any baselines.
-func (r *Reviewer) Files(ctx context.Context, files *input.Contents, complete bool) *review.Verdict {
+func (r *Reviewer) Files(ctx context.Context, files *input.Contents, complete bool) *Verdict {
 	if source := (audit.Source{Kind: audit.Baselines}); len(r.baselines) > 0 {
 		reading := r.baselines.Read(ctx, source)
 		for i := range reading.Gaps {
@@ -43,36 +48,39 @@ func (r *Reviewer) Files(ctx context.Context, files *input.Contents, complete bo
 		files.Declared = reading.Found.Declared
 		files.MarkRead(source, reading.Gaps...)
 	}
-	return review.Files(files, complete, r.config.Rules())
+	return Files(files, complete, r.Config.Rules())
 }
-
-// Config returns the config.
-func (r *Reviewer) Config() *config.Config { return r.config }
 
 // Scan judges the scope.
-func (r *Reviewer) Scan(ctx context.Context) (*review.Verdict, error) {
-	if r.settings.Scope == "" {
+func (r *Reviewer) Scan(ctx context.Context) (*Verdict, error) {
+	if r.Scope == "" {
 		return nil, errors.New("name what to scan with --scope or POOLDRIFT_SCOPE: project ids, folders/NUMBER or organizations/NUMBER")
 	}
-	e, err := r.openEstate(ctx, 0)
+	l, err := r.live(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return r.live(e).Scan(ctx), ctx.Err()
+	return l.Scan(ctx), ctx.Err()
 }
 
-// Over judges what files would do to live state. Without a scope, it follows shared reservations into any project.
-func (r *Reviewer) Over(ctx context.Context, files *input.Contents) (*review.Verdict, error) {
-	e, err := r.openEstate(ctx, 0)
+// Over judges what files would do to live state.
+func (r *Reviewer) Over(ctx context.Context, files *input.Contents) (*Verdict, error) {
+	l, err := r.live(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if r.settings.Scope == "" {
-		e.surveyor.Scope = scope.Everywhere{Directory: e.scope.Directory}
-	}
-	return r.live(e).Over(ctx, files), ctx.Err()
+	return l.Over(ctx, files), ctx.Err()
 }
 
-func (r *Reviewer) live(e *estate) review.Live {
-	return review.Live{Surveyor: *e.surveyor, Families: e.families, Progress: r.Progress}
+// live makes the clients. Without a scope, shared reservations are followed into any project.
+func (r *Reviewer) live(ctx context.Context) (Live, error) {
+	cloud, err := live.Open(ctx, r.Setup, r.baselines)
+	if err != nil {
+		return Live{}, err
+	}
+	surveyor := survey.Surveyor{Read: cloud.Read, Scope: survey.CacheLarge(cloud.Scope), Rules: r.Config.Rules()}
+	if r.Scope == "" {
+		surveyor.Scope = scope.Everywhere{Directory: cloud.Scope.Directory}
+	}
+	return Live{Surveyor: surveyor, Families: cloud.Families, Progress: r.Progress}, nil
 }

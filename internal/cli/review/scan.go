@@ -10,6 +10,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/input/judge"
+	"github.com/pooldrift/pooldrift/internal/source"
 	"github.com/pooldrift/pooldrift/internal/source/scope"
 	"github.com/pooldrift/pooldrift/internal/survey"
 )
@@ -49,7 +51,7 @@ func (l Live) Scan(ctx context.Context) *Verdict {
 
 	v := l.verdict(ctx, targets, outcomes)
 	if err != nil {
-		v.Findings = append(v.Findings, lostCoverage([]audit.Gap{{
+		v.Findings = append(v.Findings, judge.LostCoverage([]audit.Gap{{
 			Source: audit.Source{Kind: audit.Projects, Project: audit.Unnamed}, Cause: err.Error(),
 			Fix: "Enable cloudresourcemanager.googleapis.com, and grant those permissions on the scope.",
 		}})...)
@@ -117,16 +119,14 @@ func (l Live) verdict(ctx context.Context, targets []audit.Target, outcomes map[
 	return v
 }
 
-type readFunc = func(context.Context, audit.Source) survey.Reading
-
 // once reads each source once, so that all targets judge the same picture of it.
-func once(read readFunc) readFunc {
+func once(read source.Read) source.Read {
 	var mu sync.Mutex
-	readings := map[audit.Source]func() survey.Reading{}
-	return func(ctx context.Context, s audit.Source) survey.Reading {
+	readings := map[audit.Source]func() source.Reading{}
+	return func(ctx context.Context, s audit.Source) source.Reading {
 		mu.Lock()
 		if readings[s] == nil {
-			readings[s] = sync.OnceValue(func() survey.Reading { return read(ctx, s) })
+			readings[s] = sync.OnceValue(func() source.Reading { return read(ctx, s) })
 		}
 		reading := readings[s]
 		mu.Unlock()

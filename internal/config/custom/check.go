@@ -49,7 +49,7 @@ func (c *check) run(p *audit.Pass) {
 	}
 	// The resource on which the expression fails may be one that could not be read.
 	for source, gaps := range p.Inventory.Read {
-		if len(gaps) > 0 && slices.Contains(c.kind.sources, source.Kind) {
+		if len(gaps) > 0 && c.kind.comesFrom(source.Kind) {
 			p.Skip(audit.ProjectName(source.Project), "")
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
@@ -59,12 +60,14 @@ func Compile(d Definition) (*audit.Rule, error) {
 }
 
 func kindNamed(name string) (*kind, error) {
-	var names []string
-	for _, k := range kinds() {
-		if k.name == name {
-			return k, nil
+	names := kindNames()
+	if slices.Contains(names, name) {
+		if views[name] == nil {
+			return nil, fmt.Errorf("%s is in the table of kinds, but has no fields for CEL", name)
 		}
-		names = append(names, k.name)
+		k := views[name]()
+		k.name = name
+		return k, nil
 	}
 	if nearest, ok := text.Nearest(name, names); ok {
 		return nil, fmt.Errorf("%.70q is not a kind; did you mean %s?", name, nearest)

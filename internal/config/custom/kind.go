@@ -9,20 +9,37 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 // A kind is a type of resource as expressions see it. Users' rules spell out its names, so none may change.
 type kind struct {
 	name, noun string
 	// alias is a shorter name for the variable, if there is one.
-	alias string
-	// sources are the reads that its resources come from.
-	sources  []audit.Kind
+	alias    string
 	subjects func(*audit.Pass) []subject
 	fields   map[string]field
 }
 
-func kinds() []*kind { return []*kind{nodePool(), reservation(), onPremCluster(), onPremNodePool()} }
+// views holds what expressions see of each CEL name in the table of kinds.
+var views = map[string]func() *kind{"node_pool": nodePool, "reservation": reservation, "onprem_cluster": onPremCluster, "onprem_node_pool": onPremNodePool}
+
+// kindNames returns the names that a definition may give as its kind.
+func kindNames() (names []string) {
+	for _, k := range resource.Kinds {
+		if k.CEL != "" && !slices.Contains(names, k.CEL) {
+			names = append(names, k.CEL)
+		}
+	}
+	return names
+}
+
+// comesFrom reports whether a kind of source yields the kind's resources, or their parents.
+func (k *kind) comesFrom(source audit.Kind) bool {
+	return slices.ContainsFunc(resource.Kinds, func(r *resource.Kind) bool {
+		return r.CEL == k.name && (r.Name == source || slices.Contains(r.Parents, source))
+	})
+}
 
 func (k *kind) variables() []string {
 	if k.alias == "" {

@@ -31,7 +31,11 @@ func TestManualListsEveryField(t *testing.T) {
 			documented[kind+"."+m[1]] = strings.Replace(m[2], "timestamp", "google.protobuf.Timestamp", 1)
 		}
 	}
-	for _, k := range kinds() {
+	for _, name := range kindNames() {
+		k, err := kindNamed(name)
+		if err != nil {
+			t.Fatal(err)
+		}
 		var s subject
 		audit.Evaluate(inventory(t), []*audit.Rule{{Check: func(p *audit.Pass) { s = k.subjects(p)[0] }}})
 		for name, f := range k.fields {

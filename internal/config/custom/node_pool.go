@@ -9,8 +9,7 @@ import (
 func nodePool() *kind {
 	type pool = *audit.Pool
 	return &kind{
-		name: "node_pool", alias: "pool", noun: "node pool",
-		sources: []audit.Kind{audit.Clusters},
+		alias: "pool", noun: "node pool",
 		subjects: func(p *audit.Pass) (all []subject) {
 			for _, pool := range p.Inventory.Pools {
 				all = append(all, subject{pool.Resource, pool.Status == "STOPPING", pool})

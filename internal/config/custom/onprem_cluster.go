@@ -8,8 +8,7 @@ func onPremCluster() *kind {
 		audit.MetalLB: "metallb", audit.ManualLB: "manual", audit.F5: "f5", audit.Seesaw: "seesaw", audit.BGP: "bgp",
 	}
 	return &kind{
-		name: "onprem_cluster", alias: "cluster", noun: "on-prem cluster",
-		sources: []audit.Kind{audit.VMwareClusters, audit.VMwareAdminClusters, audit.BareMetalClusters, audit.BareMetalAdminClusters},
+		alias: "cluster", noun: "on-prem cluster",
 		subjects: func(p *audit.Pass) (all []subject) {
 			for _, c := range p.Inventory.OnPremClusters {
 				all = append(all, subject{c.Resource, c.Deleting(), c})

@@ -5,8 +5,7 @@ import "github.com/pooldrift/pooldrift/audit"
 func onPremNodePool() *kind {
 	type pool = *audit.OnPremPool
 	return &kind{
-		name: "onprem_node_pool", alias: "pool", noun: "on-prem node pool",
-		sources:  []audit.Kind{audit.VMwareClusters, audit.VMwareNodePools, audit.BareMetalClusters, audit.BareMetalNodePools},
+		alias: "pool", noun: "on-prem node pool",
 		subjects: onPremPools,
 		fields: map[string]field{
 			"name":     ofOnPremPool(audit.OnPremName, func(p pool) string { return audit.ParseName(p.Resource).Last() }),

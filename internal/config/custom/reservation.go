@@ -11,8 +11,7 @@ func reservation() *kind {
 	type res = *audit.Reservation
 	never := time.Date(9999, time.January, 1, 0, 0, 0, 0, time.UTC)
 	return &kind{
-		name: "reservation", noun: "reservation",
-		sources: []audit.Kind{audit.Reservations},
+		noun: "reservation",
 		subjects: func(p *audit.Pass) (all []subject) {
 			for _, r := range p.Inventory.Reservations {
 				all = append(all, subject{r.Resource, r.Status == "DELETING", r})

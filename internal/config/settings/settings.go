@@ -1,4 +1,5 @@
-package function
+// Package settings reads and checks the settings, which the functions and the command line share.
+package settings
 
 import (
 	"errors"
@@ -9,12 +10,13 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/internal/gcp"
+	"github.com/pooldrift/pooldrift/internal/gcp/table"
 	"github.com/pooldrift/pooldrift/internal/source/scope"
 )
 
-// Settings configure the functions.
+// Settings are given as environment variables or flags.
 type Settings struct {
-	Scope, State, Topic, Table, CapacityTable, WorkTopic, Config, Endpoint string
+	Scope, State, Topic, Table, CapacityTable, WorkTopic, ConfigFile, Endpoint string
 	// Baselines come from the command line, and add to those of the config.
 	Baselines []string
 }
@@ -38,7 +40,7 @@ func (s *Settings) Each() []Setting {
 		{"POOLDRIFT_TABLE", "table", "PROJECT.DATASET.TABLE to append transitions to", &s.Table, checkTable, false},
 		{"POOLDRIFT_CAPACITY_TABLE", "capacity-table", "PROJECT.DATASET.TABLE to which each sweep appends every reservation's size and use", &s.CapacityTable, checkTable, false},
 		{"POOLDRIFT_WORK_TOPIC", "work-topic", "projects/P/topics/T that feeds Audit, for sweeps to fan out through", &s.WorkTopic, s.checkWorkTopic, false},
-		{"POOLDRIFT_CONFIG", "config", "path or gs://BUCKET/OBJECT of the config file", &s.Config, checkPlace("gs://BUCKET/OBJECT"), false},
+		{"POOLDRIFT_CONFIG", "config", "path or gs://BUCKET/OBJECT of the config file", &s.ConfigFile, checkPlace("gs://BUCKET/OBJECT"), false},
 		{"POOLDRIFT_API_ENDPOINT", "api-endpoint", "loopback stand-in for Google's APIs", &s.Endpoint, succeeds(gcp.Connect), false},
 	}
 }
@@ -54,6 +56,9 @@ func FromEnvironment() Settings {
 
 // Check names every setting that is missing or malformed. It calls no API.
 func (s Settings) Check() error { return s.check(true) }
+
+// CheckWithoutScope is [Settings.Check] for Notify, which audits nothing.
+func (s Settings) CheckWithoutScope() error { return s.check(false) }
 
 func (s Settings) check(needsScope bool) error {
 	var errs []error
@@ -118,8 +123,24 @@ func (s *Settings) checkWorkTopic(value string) error {
 	return checkTopic(value)
 }
 
-// stateDirectory is where the state is kept if it is not in a bucket.
-func (s Settings) stateDirectory() (string, error) {
+// TableName takes apart the value of a table's setting. It reports false for one that is not set.
+func TableName(value string) (name table.Name, ok bool) {
+	if parts := tableForm.FindStringSubmatch(value); parts != nil {
+		return table.Name{Project: parts[1], Dataset: parts[2], Table: parts[3]}, true
+	}
+	return name, false
+}
+
+// StateBucket returns the bucket and the prefix of the state. It reports false if the state is in a directory.
+func (s Settings) StateBucket() (bucket, prefix string, ok bool) {
+	if parts := bucketForm.FindStringSubmatch(s.State); parts != nil {
+		return parts[1], parts[2], true
+	}
+	return "", "", false
+}
+
+// StateDirectory is where the state is kept if it is not in a bucket.
+func (s Settings) StateDirectory() (string, error) {
 	if s.State != "" {
 		return s.State, nil
 	}

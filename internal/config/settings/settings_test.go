@@ -1,4 +1,4 @@
-package function
+package settings
 
 import (
 	"strings"

@@ -10,6 +10,7 @@ import (
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/function/state"
 	"github.com/pooldrift/pooldrift/internal/function/trigger"
+	"github.com/pooldrift/pooldrift/internal/source"
 	"github.com/pooldrift/pooldrift/internal/source/scope"
 	"github.com/pooldrift/pooldrift/internal/survey"
 	"github.com/pooldrift/pooldrift/sinks"
@@ -92,7 +93,7 @@ func (p *process) sees(ctx context.Context) world {
 	return p.worlds[p.snapshots[ctx]]
 }
 
-func (p *process) read(ctx context.Context, s audit.Source) survey.Reading {
+func (p *process) read(ctx context.Context, s audit.Source) source.Reading {
 	w, gap := p.sees(ctx), audit.Gap{Source: s, Cause: "unavailable", Transient: true}
 	subject := s.Project + string(s.Kind) + s.Name
 	if err := p.step(ctx, "read", subject, func() error { return nil }); err == nil {
@@ -108,7 +109,7 @@ func (p *process) read(ctx context.Context, s audit.Source) survey.Reading {
 		p.met(gap.Cause + " read")
 	}
 	p.readFailed()
-	return survey.Reading{Gaps: []audit.Gap{gap}}
+	return source.Reading{Gaps: []audit.Gap{gap}}
 }
 
 func (p *process) queue(ctx context.Context, work []trigger.Work) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/audit/rules"
+	"github.com/pooldrift/pooldrift/internal/source"
 	"github.com/pooldrift/pooldrift/internal/source/scope"
 	"github.com/pooldrift/pooldrift/internal/survey"
 )
@@ -121,7 +122,7 @@ func poolName(project string) string {
 	return "//container.googleapis.com/projects/" + project + "/locations/" + simRegion + "/clusters/train/nodePools/workers"
 }
 
-func (w world) read(_ context.Context, s audit.Source) (r survey.Reading) {
+func (w world) read(_ context.Context, s audit.Source) (r source.Reading) {
 	found := &r.Found
 	pool := w.pools[slices.Index(simProjects, s.Project)]
 	group := "//compute.googleapis.com/projects/" + s.Project + "/zones/" + simZone + "/instanceGroupManagers/workers"

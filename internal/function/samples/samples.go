@@ -53,12 +53,6 @@ func (r Row) InsertID() string {
 // Reads finds nothing. Evaluated beside the rules, it has a survey read what the rows need.
 var Reads = &audit.Rule{Check: func(p *audit.Pass) { reservation.Usages(p) }}
 
-// Usages describes the reservations that an inventory audits.
-func Usages(inv *audit.Inventory) (usages []reservation.Usage) {
-	audit.Evaluate(inv, []*audit.Rule{{Check: func(p *audit.Pass) { usages = reservation.Usages(p) }}})
-	return usages
-}
-
 // A Recorder appends rows to a table.
 type Recorder struct {
 	Table     table.Table[Row]
@@ -69,7 +63,7 @@ type Recorder struct {
 // Record appends a row for each of the inventory's reservations, under the time of the sweep.
 func (r *Recorder) Record(ctx context.Context, inv *audit.Inventory, swept time.Time) error {
 	var rows []Row
-	for _, u := range Usages(inv) {
+	for _, u := range reservation.UsagesIn(inv) {
 		row := Row{
 			SchemaVersion: 1, Time: swept.UTC().Truncate(time.Microsecond), Project: u.Project, Zone: u.Zone, Name: u.Name, Reservation: u.Resource,
 			Status: u.Status, MachineType: u.MachineType, Unit: "machine", Size: u.Count, InUse: u.InUse, Assured: u.Assured,

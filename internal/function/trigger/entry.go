@@ -53,26 +53,26 @@ func (e *logEntry) work(published time.Time) (Work, error) {
 	if call.MethodName == "" {
 		return Work{}, errors.New("the message is not an audit log entry or a command")
 	}
-	service, ok := watching(call.ServiceName, call.MethodName)
-	if !ok {
+	kind := watching(call.ServiceName, call.MethodName)
+	if kind == nil {
 		return Work{}, fmt.Errorf("%.100q of %.100q changes nothing that is audited", call.MethodName, call.ServiceName)
 	}
 	// The latest of the times is the safe one: it is never before the change.
 	logged := slices.MaxFunc([]time.Time{e.Timestamp, e.ReceiveTimestamp, published}, time.Time.Compare)
-	if service.Family == audit.Training {
+	if kind.Family == audit.Training {
 		return e.trainingWork(logged)
 	}
 	name := audit.ParseName(call.ResourceName)
 	if name.Project = e.project(name.Project); name.Project == "" {
 		return Work{}, fmt.Errorf("%.200q names no valid project", call.ResourceName)
 	}
-	work := Work{Command: Audit, Project: name.Project, Family: service.Family, Logged: logged}
+	work := Work{Command: Audit, Project: name.Project, Family: kind.Family, Logged: logged}
 
 	if pool := call.Request.Update.DesiredNodePoolID; pool != "" && !strings.Contains(name.Path, "/nodePools/") {
 		name.Path += "/nodePools/" + pool
 	}
 	name.Path = strings.NewReplacer("baremetalC", "bareMetalC", "baremetalN", "bareMetalN", "baremetalA", "bareMetalA").Replace(name.Path)
-	if change, ok := e.change(name.Full(service.Name)); ok && name.Path != "" {
+	if change, ok := e.change(name.Full(kind.Service)); ok && name.Path != "" {
 		work.Changes = []Change{change}
 	}
 	return work, nil

@@ -1,30 +1,33 @@
-package training
+package trigger
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/function/trigger"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
-// Route turns the work of a log entry, from any project or from the organisation,
-// into work for the infra project of each deployment that its change concerns. It calls no API.
-func Route(deployments []*audit.TrainingDeployment, entry trigger.Work) (routed []trigger.Work) {
+// Route turns the work of a training resource's log entry, from any project or from the organisation, into work
+// for the infra project of each deployment that its change concerns. Other work stays as it is. It calls no API.
+func Route(deployments []*audit.TrainingDeployment, entry Work) (routed []Work) {
+	if entry.Family != audit.Training || entry.Logged.IsZero() {
+		return []Work{entry}
+	}
 	for _, change := range entry.Changes {
 		for _, d := range deployments {
-			for kind := range apis {
-				part, has := d.Source(kind)
+			for _, kind := range resource.Kinds {
+				part, has := d.Source(kind.Name)
 				concerned, certain := concerns(change.Resource, part)
-				if !has || !concerned || slices.ContainsFunc(routed, func(w trigger.Work) bool { return w.Project == d.InfraProject && (w.Changes != nil || !certain) }) {
+				if !has || !concerned || slices.ContainsFunc(routed, func(w Work) bool { return w.Project == d.InfraProject && (w.Changes != nil || !certain) }) {
 					continue
 				}
-				work := trigger.Work{Command: trigger.Audit, Project: d.InfraProject, Family: audit.Training, Logged: entry.Logged}
+				work := Work{Command: Audit, Project: d.InfraProject, Family: audit.Training, Logged: entry.Logged}
 				if certain {
-					work.Changes = []trigger.Change{change}
+					work.Changes = []Change{change}
 					work.Changes[0].Resource = part.Name
 				}
-				routed = append(slices.DeleteFunc(routed, func(w trigger.Work) bool { return w.Project == d.InfraProject }), work)
+				routed = append(slices.DeleteFunc(routed, func(w Work) bool { return w.Project == d.InfraProject }), work)
 			}
 		}
 	}

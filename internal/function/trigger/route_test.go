@@ -1,4 +1,4 @@
-package training
+package trigger
 
 import (
 	"fmt"
@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/function/trigger"
 )
 
 func TestRoute(t *testing.T) {
@@ -28,7 +27,7 @@ func TestRoute(t *testing.T) {
 		{"accesscontextmanager", "ReplaceAccessLevels", "accessPolicies/7", "", "vision* speech*"},
 		{"cloudresourcemanager", "SetIamPolicy", "folders/7", "", ""},
 	} {
-		work, err := trigger.Parse(trigger.Message{Data: fmt.Appendf(nil,
+		work, err := Parse(Message{Data: fmt.Appendf(nil,
 			`{"resource":{"labels":{%s}},"protoPayload":{"serviceName":"%s.googleapis.com","methodName":%q,"resourceName":%q}}`, c.labels, c.service, c.method, c.resource)})
 		var got []string
 		for _, routed := range Route(deployments, work) {

@@ -64,7 +64,7 @@ func Read(f input.File, docs []*yaml.Node) (*input.Contents, error) {
 		return c, nil
 	}
 	offerBlueprint(c, f.Name)
-	c.Finish = append(c.Finish, func(all *input.Contents) error {
+	c.Later(f.Name, func(all *input.Contents) error {
 		deployments, err := deploymentsOf(all, f.Name)
 		if err != nil {
 			return err
@@ -120,7 +120,8 @@ func (b *blueprint) deploy(overrides map[string]yamlValue, all *input.Contents) 
 		own.Note(vars[empty[0]].place(), "no value is given for vars.%s, and what depends on that is not judged; fill in a deployment file and add it to the inputs",
 			strings.Join(empty, ", vars."))
 	}
-	return adopt(all, own)
+	adopt(all, own)
+	return nil
 }
 
 // poolArguments returns what the Toolkit passes to a pool: its settings, else the outputs of the modules it uses, else the vars of the same name.
@@ -214,7 +215,7 @@ func clusterNameOf(prefixed, deployment, suffix hcleval.Value) string {
 }
 
 // adopt adds pools to contents that are merged already, in place of any other copies of them.
-func adopt(all, own *input.Contents) error {
+func adopt(all, own *input.Contents) {
 	all.Pools = slices.DeleteFunc(all.Pools, func(p *audit.Pool) bool { return own.Planned[p.Resource] })
 	maps.DeleteFunc(all.Places, func(spot input.Spot, _ input.Place) bool { return own.Planned[spot.Resource] })
 	added := map[string]bool{}
@@ -233,10 +234,4 @@ func adopt(all, own *input.Contents) error {
 			all.Notes = append(all.Notes, note)
 		}
 	}
-	for _, finish := range own.Finish {
-		if err := finish(all); err != nil {
-			return err
-		}
-	}
-	return nil
 }

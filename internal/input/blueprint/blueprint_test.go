@@ -35,7 +35,7 @@ func blueprintDocument(t *testing.T, data []byte) *yaml.Node {
 func loadBlueprints(t *testing.T, files ...input.File) (*input.Contents, error) {
 	t.Helper()
 	all := &input.Contents{Places: map[input.Spot]input.Place{}}
-	var steps []func(*input.Contents) error
+	var steps []input.Step
 	for _, f := range files {
 		c, err := Read(f, []*yaml.Node{blueprintDocument(t, f.Data)})
 		if err != nil {
@@ -44,12 +44,8 @@ func loadBlueprints(t *testing.T, files ...input.File) (*input.Contents, error) 
 		maps.Copy(all.Places, c.Places)
 		steps = append(steps, c.Finish...)
 	}
-	for _, finish := range steps {
-		if err := finish(all); err != nil {
-			return nil, err
-		}
-	}
-	return all, nil
+	all.Finish = steps
+	return all, all.Settle()
 }
 
 func TestBlueprintFindings(t *testing.T) {

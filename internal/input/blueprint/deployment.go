@@ -25,7 +25,7 @@ func offerBlueprint(c *input.Contents, file string) {
 
 func offerDeployment(c *input.Contents, f input.File) {
 	c.Locate(deploymentSpot, f.Name+string(f.Data), input.Place{File: f.Name})
-	c.Finish = append(c.Finish, func(all *input.Contents) error {
+	c.Later(f.Name, func(all *input.Contents) error {
 		for spot := range all.Places {
 			if spot.Resource == blueprintSpot {
 				return nil

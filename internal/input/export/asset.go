@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 // asset reads one asset of a Cloud Asset export. Exports lag and can be filtered, so they prove no absence.
@@ -15,8 +16,8 @@ func (e *Reader) asset(o object) error {
 	if cmp.Or(o.text("assetType"), o.text("asset_type")) == "cloudresourcemanager.googleapis.com/Project" && data.value != nil {
 		return e.project(data.offset)
 	}
-	k := kindNamed(name)
-	if k == nil || !strings.HasPrefix(name, "//"+k.service+"/") {
+	k := resource.ByLink(name)
+	if k == nil || !strings.HasPrefix(name, "//"+k.Service+"/") {
 		return nil
 	}
 	if data.value.Kind() != '{' {

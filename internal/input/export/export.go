@@ -26,7 +26,7 @@ type Reader struct {
 	documents list
 	budget    int
 	// last is the kind of the resource before, which the next most likely shares.
-	last *kind
+	last *resource.Kind
 	// recognised is set once anything shows the file to be an export.
 	recognised bool
 	// notResource is the first value that is no resource at all, and foreign the first resource of a type that no rule reads.
@@ -126,10 +126,10 @@ func (e *Reader) value(c cursor, in *list) error {
 // likeLast decodes an object as the kind before it, so that a list takes one pass. It looks again only if the link disagrees.
 func (e *Reader) likeLast(c cursor, in *list) error {
 	offset, depth := c.next(), c.StackDepth()
-	r, link := e.last.blank()
+	r, link := e.last.Export.Blank()
 	err := e.decode(c, r)
 	// A name that starts with its service is that of an asset around the resource.
-	if err == nil && e.last.names(*link) && !strings.HasPrefix(*link, "//") {
+	if err == nil && e.last.Names(*link) && !strings.HasPrefix(*link, "//") {
 		e.add(e.last, r, *link, offset, in)
 		return nil
 	}
@@ -167,6 +167,17 @@ func (e *Reader) object(o object, in *list) error {
 	}
 	e.notResource = cmp.Or(e.notResource, e.place(o.offset))
 	e.recognised = e.recognised || isOurs(o)
+	return nil
+}
+
+// kindOf returns the kind of an API resource, or nil. Only on-prem ones go by their name, since other APIs have clusters and reservations too.
+func kindOf(o object) *resource.Kind {
+	if k := resource.ByLink(o.text("selfLink")); k != nil {
+		return k
+	}
+	if k := resource.ByLink(o.text("name")); k != nil && k.Service == audit.OnPremService {
+		return k
+	}
 	return nil
 }
 
@@ -219,14 +230,14 @@ func (l *locatedPools) UnmarshalJSONFrom(d *jsontext.Decoder) error {
 }
 
 // resource reads the object at an offset as a kind. An asset gives the name that its data may lack.
-func (e *Reader) resource(k *kind, offset int, name string, in *list) error {
+func (e *Reader) resource(k *resource.Kind, offset int, name string, in *list) error {
 	e.recognised = true
-	r, link := k.blank()
+	r, link := k.Export.Blank()
 	c := e.cursor(offset)
 	if err := e.decode(c, r); err != nil {
 		return e.explain(c, err)
 	}
-	if !k.names(*link) {
+	if !k.Names(*link) {
 		*link = name
 	}
 	e.add(k, r, *link, offset, in)
@@ -246,31 +257,25 @@ func (e *Reader) project(offset int) error {
 }
 
 // add maps a resource, and records where it is written and what list it is in.
-func (e *Reader) add(k *kind, r resource.Resource, link string, offset int, in *list) {
-	pools := len(e.Pools)
-	r.AddTo(&e.Inventory)
-	at, name := e.place(offset), audit.ParseName(link)
-	source := audit.Source{Kind: k.Kind, Project: name.Project}
-	switch r.(type) {
-	case *resource.Cluster:
-		for i, pool := range e.Pools[pools:] {
-			e.Locate(pool.Resource, "", e.place(e.lastPools.offsets[i]))
+func (e *Reader) add(k *resource.Kind, r resource.Resource, link string, offset int, in *list) {
+	inv := &e.Inventory
+	first := k.List.Len(inv)
+	r.AddTo(inv)
+	for i := first; k.List.Judged && i < k.List.Len(inv); i++ {
+		if k.Name == audit.Clusters {
+			offset = e.lastPools.offsets[i-first]
 		}
-	case *resource.NodePool:
-		e.WithoutCluster[e.Pools[pools]] = true
-		e.Locate(e.Pools[pools].Resource, "", at)
-	case *resource.Reservation:
-		e.Locate(e.Reservations[len(e.Reservations)-1].Resource, "", at)
-	case *resource.FutureReservation:
-		e.Locate(name.Full(k.service), "", at)
-	case *resource.VMwareCluster, *resource.BareMetalCluster:
-		e.Locate(e.OnPremClusters[len(e.OnPremClusters)-1].Resource, "", at)
-	case *resource.VMwareNodePool, *resource.BareMetalNodePool:
-		pool := e.OnPremPools[len(e.OnPremPools)-1]
-		e.Locate(pool.Resource, "", at)
-		source.Name = pool.Cluster
+		e.Locate(k.List.Name(inv, i), "", e.place(offset))
 	}
-	if in != nil {
-		in.hold(source, k.proves)
+	if k.Name == resource.NodePools {
+		e.WithoutCluster[e.Pools[first]] = true
 	}
+	if in == nil {
+		return
+	}
+	source := audit.Source{Kind: k.Name, Project: audit.ParseName(link).Project}
+	if k.ByName && k.Export.ProvesAbsence {
+		source = resource.SourceOf(k.List.Name(inv, first))
+	}
+	in.hold(source, k.Export.ProvesAbsence)
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 // A list is one answer of gcloud or an API: what it drew on, and what it says it left out.
@@ -69,7 +70,7 @@ func (e *Reader) elements(c cursor, l *list) (n int, err error) {
 // holdsResources reports whether a list response keeps its resources under a key. Windows PowerShell wraps a list in "value".
 func holdsResources(key string) bool {
 	return slices.Contains([]string{"items", "assets", "projects", "value"}, key) ||
-		slices.ContainsFunc(kinds, func(k *kind) bool { return string(k.Kind) == key })
+		slices.ContainsFunc(resource.Kinds, func(k *resource.Kind) bool { return k.Export.Blank != nil && string(k.Name) == key })
 }
 
 // isResponse reports whether an object may be a list response. A resource with a list inside has a name, and inside a list "{}" says nothing.
@@ -85,8 +86,8 @@ func isResponse(o object, outermost bool) bool {
 // isEmptyResponse reports whether an object is a list response even if it holds no resource.
 func isEmptyResponse(o object) bool {
 	if name := o.text("kind"); strings.HasPrefix(name, "compute#") {
-		return strings.HasSuffix(name, "List") && slices.ContainsFunc(kinds, func(k *kind) bool {
-			return strings.HasPrefix(name, "compute#"+strings.TrimSuffix(string(k.Kind), "s"))
+		return strings.HasSuffix(name, "List") && slices.ContainsFunc(resource.Kinds, func(k *resource.Kind) bool {
+			return k.Export.Blank != nil && strings.HasPrefix(name, "compute#"+strings.TrimSuffix(string(k.Name), "s"))
 		})
 	}
 	return !slices.ContainsFunc(o.members, func(m member) bool {

@@ -61,11 +61,8 @@ func loadVariant(paths []string, found []file, stdin io.Reader, variant int) (c 
 		return nil, 0, skipped, fmt.Errorf("%s: nothing to check (files skipped: %d); %s", strings.Join(paths, ", "), skipped, expected)
 	}
 	c = merge.Contents(contents...)
-	for _, finish := range c.Finish {
-		if err := finish(c); err != nil {
-			return nil, 0, skipped, err
-		}
+	if err := c.Settle(); err != nil {
+		return nil, 0, skipped, err
 	}
-	c.Finish = nil
 	return c, variants, skipped, nil
 }

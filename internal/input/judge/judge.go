@@ -1,43 +1,22 @@
-// Package review judges once and stores nothing: files, live state, or files laid over live state.
-package review
+// Package judge evaluates what files hold, and says what they lack.
+package judge
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
-// A Verdict is the outcome of a review.
-type Verdict struct {
-	Findings  []audit.Finding
-	Inventory *audit.Inventory
-	// Projects are those that were read live and audited, sorted.
-	Projects []string
-	Notes    []string
-
-	// Before holds the findings of live state by id, if files were laid over it. Fixed are those that the files would end.
-	Before map[string]audit.Finding
-	Fixed  []audit.Finding
-}
-
-// Files judges what files hold. If they are complete, what they lack does not exist.
-func Files(c *input.Contents, complete bool, rules []*audit.Rule) *Verdict {
+// Files returns the findings, and notes on what could not be judged beside those that the readers made.
+func Files(c *input.Contents, rules []*audit.Rule) (findings []audit.Finding, notes []string) {
 	inv := &c.Inventory
-	inv.Now = time.Now()
-	inv.Complete = complete
 	result := audit.Evaluate(inv, rules)
-	v := &Verdict{Findings: result.Findings, Inventory: inv, Notes: c.Notes}
-
-	if gaps, read := inv.Read[audit.Source{Kind: audit.Baselines}]; read && len(gaps) == 0 && inv.Declared == nil {
-		v.Notes = append(v.Notes, lockedNote)
-	}
 
 	var lacking []audit.Gap
 	var noted []string
@@ -52,12 +31,12 @@ func Files(c *input.Contents, complete bool, rules []*audit.Rule) *Verdict {
 		}
 	}
 	if noted != nil {
-		v.Notes = append(v.Notes, fmt.Sprintf("The inputs do not list %s, so what depends on them is not judged.", strings.Join(noted, ", ")))
+		notes = append(notes, fmt.Sprintf("The inputs do not list %s, so what depends on them is not judged.", strings.Join(noted, ", ")))
 	}
 	// These gaps stay out of the inventory: there they would count as failed reads, and hold back verdicts on what the files do have.
-	v.Findings = append(v.Findings, lostCoverage(lacking)...)
-	v.Findings = slices.DeleteFunc(v.Findings, func(f audit.Finding) bool { return c.Context[f.Project] && f.Rule != audit.Coverage.ID })
-	return v
+	findings = append(result.Findings, LostCoverage(lacking)...)
+	findings = slices.DeleteFunc(findings, func(f audit.Finding) bool { return c.Context[f.Project] && f.Rule != audit.Coverage.ID })
+	return findings, notes
 }
 
 // supplied reports whether there is no call to ask the user for the source.
@@ -74,28 +53,15 @@ func supplied(inv *audit.Inventory, s audit.Source) bool {
 
 // exportCommand returns the command that lists a source without which files cannot be judged. It is empty for one that only refines a verdict.
 func exportCommand(s audit.Source) string {
-	cluster := audit.ParseName(s.Name)
-	pools := func(platform audit.Platform) []string {
-		return []string{"container", string(platform), "node-pools", "list", "--cluster", cluster.Last(), "--location", cmp.Or(cluster.Location, audit.Unnamed), "--project", s.Project}
-	}
-	var words []string
-	switch s.Kind {
-	case audit.Reservations:
-		words = []string{"compute", "reservations", "list", "--project", s.Project}
-	case audit.Projects:
-		words = []string{"projects", "describe", s.Project}
-	case audit.VMwareNodePools:
-		words = pools(audit.VMware)
-	case audit.BareMetalNodePools:
-		words = pools(audit.BareMetal)
-	default:
+	k, err := resource.Lookup(s.Kind)
+	if err != nil || k.Export.Command == nil {
 		return ""
 	}
-	return "gcloud " + shellescape.QuoteCommand(words) + " --format json"
+	return "gcloud " + shellescape.QuoteCommand(k.Export.Command(s)) + " --format json"
 }
 
-// lostCoverage returns the findings for gaps that no inventory holds.
-func lostCoverage(gaps []audit.Gap) []audit.Finding {
+// LostCoverage returns the findings for gaps that no inventory holds.
+func LostCoverage(gaps []audit.Gap) []audit.Finding {
 	inv := new(audit.Inventory)
 	for _, gap := range gaps {
 		inv.MarkRead(gap.Source, gap)

@@ -189,7 +189,7 @@ func (r *reader) addBareMetalPools() {
 			return nil
 		}
 		if len(bareMetalClusters(r.Contents, pool.value.Spec.Cluster)) == 0 {
-			r.Finish = append(r.Finish, add)
+			r.Later(r.file, add)
 		} else {
 			addBareMetalPool(r.Contents, r.file, pool)
 		}

@@ -95,7 +95,7 @@ func (r *reader) computeClass(n *yaml.Node) error {
 			class.demands = append(class.demands, demand{pool, entry, p.node})
 		}
 	}
-	r.Finish = append(r.Finish, class.settle)
+	r.Later(r.file, class.settle)
 	return nil
 }
 

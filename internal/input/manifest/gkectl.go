@@ -159,7 +159,7 @@ func (r *reader) userCluster(n *yaml.Node) error {
 	case "", "dhcp":
 		c.Network.DHCP = true
 	case "static":
-		r.Finish = append(r.Finish, blockRequest{cluster: c, from: r.file, path: mode.BlockFile}.fulfil)
+		r.Later(r.file, blockRequest{cluster: c, from: r.file, path: mode.BlockFile}.fulfil)
 	default:
 		return fmt.Errorf("%s: network.ipMode.type is %q, where dhcp or static is expected", placeOf(r.file, cmp.Or(find(n, "network.ipMode.type"), n)), mode.Type)
 	}

@@ -71,10 +71,8 @@ func load(t *testing.T, inv audit.Inventory, files map[string]string) (*input.Co
 		maps.Copy(all.Places, c.Places)
 		all.Finish = append(all.Finish, c.Finish...)
 	}
-	for _, finish := range all.Finish {
-		if err := finish(all); err != nil {
-			return nil, err
-		}
+	if err := all.Settle(); err != nil {
+		return nil, err
 	}
 	return all, nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 // A rank orders the copies of a resource. Of equal ones, the last given wins.
@@ -35,25 +36,16 @@ func Contents(parts ...*input.Contents) *input.Contents {
 	m := merger{parts: parts, deleted: map[string]bool{}}
 	ids, places := projectIDs(parts), 0
 	for _, p := range parts {
-		ids.respell(p)
+		respell(p, ids)
 		places += len(p.Places)
 		for _, name := range p.Deleted {
 			m.deleted[name] = true
 		}
 	}
 	m.owners, all.Places = make(map[string]*input.Contents, places), make(map[input.Spot]input.Place, places)
-	pick(&m, func(p *input.Contents) *[]*audit.Pool { return &p.Pools }, func(r *audit.Pool) string { return r.Resource })
-	pick(&m, func(p *input.Contents) *[]*audit.Reservation { return &p.Reservations }, func(r *audit.Reservation) string { return r.Resource })
-	pick(&m, func(p *input.Contents) *[]*audit.FutureReservation { return &p.FutureReservations }, func(r *audit.FutureReservation) string { return r.Resource })
-	pick(&m, func(p *input.Contents) *[]*audit.OnPremCluster { return &p.OnPremClusters }, func(r *audit.OnPremCluster) string { return r.Resource })
-	pick(&m, func(p *input.Contents) *[]*audit.OnPremPool { return &p.OnPremPools }, func(r *audit.OnPremPool) string { return r.Resource })
-	pick(&m, func(p *input.Contents) *[]*audit.OceanGroup { return &p.OceanGroups }, func(r *audit.OceanGroup) string { return r.Resource })
-	pick(&m, func(p *input.Contents) *[]*audit.TrainingDeployment { return &p.Training.Deployments }, func(r *audit.TrainingDeployment) string { return r.Resource })
-	pick(&m, func(p *input.Contents) *[]audit.Commitment { return &p.Commitments }, func(r audit.Commitment) string { return r.Resource })
-	pick(&m, func(p *input.Contents) *[]audit.InstanceGroup { return &p.InstanceGroups }, func(r audit.InstanceGroup) string { return r.Resource })
-	pick(&m, func(p *input.Contents) *[]audit.MachineType { return &p.MachineTypes }, func(r audit.MachineType) string { return r.Name })
-	pick(&m, func(p *input.Contents) *[]audit.Project { return &p.Projects }, func(r audit.Project) string { return r.Number })
-	pick(&m, func(p *input.Contents) *[]string { return &p.Blocks }, func(name string) string { return name })
+	for _, list := range resource.Lists() {
+		m.pick(list)
+	}
 
 	for _, p := range parts {
 		for source, gaps := range p.Read {
@@ -84,8 +76,8 @@ func Contents(parts ...*input.Contents) *input.Contents {
 	return all
 }
 
-// pick leaves the best copy of each resource of one type in its part, and removes all others.
-func pick[T any](m *merger, list func(*input.Contents) *[]T, name func(T) string) {
+// pick leaves the best copy of each item of a list in its part, and removes all others.
+func (m *merger) pick(list *resource.List) {
 	type copyOf struct {
 		part  *input.Contents
 		index int
@@ -93,33 +85,34 @@ func pick[T any](m *merger, list func(*input.Contents) *[]T, name func(T) string
 	}
 	best := map[string]copyOf{}
 	for _, p := range m.parts {
-		for i, r := range *list(p) {
-			pool, _ := any(r).(*audit.Pool)
-			if rank := rankOf(p, name(r), pool); rank >= best[name(r)].rank && (rank == planned || !m.gone(name(r))) {
-				best[name(r)] = copyOf{p, i, rank}
+		for i := range list.Len(&p.Inventory) {
+			name := list.Name(&p.Inventory, i)
+			if rank := rankOf(p, list, i); rank >= best[name].rank && (rank == planned || !m.gone(name)) {
+				best[name] = copyOf{p, i, rank}
 			}
 		}
 	}
 	for _, p := range m.parts {
-		kept := (*list(p))[:0]
-		for i, r := range *list(p) {
-			if b := best[name(r)]; b.part == p && b.index == i {
-				kept, m.owners[name(r)] = append(kept, r), p
+		list.Keep(&p.Inventory, func(i int) bool {
+			name := list.Name(&p.Inventory, i)
+			if b := best[name]; b.part != p || b.index != i {
+				return false
 			}
-		}
-		*list(p) = kept
+			m.owners[name] = p
+			return true
+		})
 	}
 }
 
-func rankOf(p *input.Contents, name string, pool *audit.Pool) rank {
-	switch {
+func rankOf(p *input.Contents, list *resource.List, i int) rank {
+	switch name := list.Name(&p.Inventory, i); {
 	case p.Unchanged[name]:
 		return unchanged
 	case p.Planned[name] && p.Applied:
 		return applied
 	case p.Planned[name]:
 		return planned
-	case p.WithoutCluster[pool]:
+	case list == resource.Pools && p.WithoutCluster[p.Pools[i]]:
 		return withoutCluster
 	}
 	return observed

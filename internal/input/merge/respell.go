@@ -1,20 +1,17 @@
 package merge
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
-// ids maps project numbers to ids. APIs answer with either, and a finding's identity must not depend on which.
-type ids map[string]string
-
-func projectIDs(parts []*input.Contents) ids {
-	known := ids{}
+func projectIDs(parts []*input.Contents) resource.ProjectIDs {
+	known := resource.ProjectIDs{}
 	for _, p := range parts {
 		for _, project := range p.Projects {
 			if audit.IsProjectID(project.ID) {
@@ -37,68 +34,27 @@ func projectIDs(parts []*input.Contents) ids {
 	return known
 }
 
-func (known ids) project(project string) string { return cmp.Or(known[project], project) }
-
-func (known ids) name(name string) string {
-	number := audit.ParseName(name).Project
-	if id := known[number]; id != "" {
-		return strings.Replace(name, "projects/"+number, "projects/"+id, 1)
-	}
-	return name
-}
-
-func (known ids) names(names []string) {
-	for i, name := range names {
-		names[i] = known.name(name)
-	}
-}
-
-func (known ids) source(s audit.Source) audit.Source {
-	return audit.Source{Kind: s.Kind, Project: known.project(s.Project), Name: known.name(s.Name)}
-}
-
-// respell puts ids in the names of resources. What users wrote, such as an affinity's values, stays: rules resolve that.
-func (known ids) respell(c *input.Contents) {
+// respell puts ids for project numbers in the names of resources.
+func respell(c *input.Contents, known resource.ProjectIDs) {
 	if len(known) == 0 {
 		return
 	}
-	for _, r := range c.Pools {
-		r.Resource, r.Project = known.name(r.Resource), known.project(r.Project)
-		known.names(r.InstanceGroups)
-	}
-	for _, r := range c.Reservations {
-		r.Resource, r.Project = known.name(r.Resource), known.project(r.Project)
-		known.names(r.Commitments)
-	}
-	for _, r := range c.FutureReservations {
-		r.Resource, r.Project = known.name(r.Resource), known.project(r.Project)
-	}
-	for i, r := range c.Commitments {
-		c.Commitments[i].Resource = known.name(r.Resource)
-	}
-	for i, r := range c.InstanceGroups {
-		c.InstanceGroups[i].Resource = known.name(r.Resource)
-	}
-	for _, r := range c.OnPremClusters {
-		r.Resource = known.name(r.Resource)
-	}
-	for _, r := range c.OnPremPools {
-		r.Resource, r.Cluster = known.name(r.Resource), known.name(r.Cluster)
+	for _, list := range resource.Lists() {
+		list.Respell(&c.Inventory, known)
 	}
 	for _, call := range c.ModuleCalls {
 		if strings.HasPrefix(call.Resource, "//"+audit.OnPremService) {
-			call.Resource = known.name(call.Resource)
+			call.Resource = known.In(call.Resource)
 		}
 	}
-	known.names(c.Blocks)
-	known.names(c.Deleted)
-	rekey(c.ClusterZones, known.name)
-	rekey(c.Planned, known.name)
-	rekey(c.Unchanged, known.name)
-	rekey(c.Context, known.project)
-	rekey(c.Places, func(s input.Spot) input.Spot { return input.Spot{Resource: known.name(s.Resource), Field: s.Field} })
+	known.InAll(c.Deleted)
+	rekey(c.ClusterZones, known.In)
+	rekey(c.Planned, known.In)
+	rekey(c.Unchanged, known.In)
+	rekey(c.Context, known.Of)
+	rekey(c.Places, func(s input.Spot) input.Spot { return input.Spot{Resource: known.In(s.Resource), Field: s.Field} })
 	for _, source := range slices.Collect(maps.Keys(c.Read)) {
-		if respelled := known.source(source); respelled != source {
+		if respelled := (audit.Source{Kind: source.Kind, Project: known.Of(source.Project), Name: known.In(source.Name)}); respelled != source {
 			gaps := c.Read[source]
 			for i := range gaps {
 				gaps[i].Source = respelled

@@ -63,8 +63,8 @@ func addGKEPools(call *Call, c *input.Contents) (string, error) {
 				return "", entry.Errorf("wrong type: a map is required")
 			}
 			d := gkePool(entry)
-			if d.inherits && (len(zones) > 0 || !call.Var("zones").Known()) {
-				d.Locations, d.inherits = zones, false
+			if d.Locations == nil && !d.declared.ZonesUnknown {
+				d.Locations, d.declared.ZonesUnknown = zones, !call.Var("zones").Known()
 			}
 			name := cmp.Or(d.text(entry.Attr("name"), "", 0, ""), call.Label+"-"+strings.NewReplacer("[", "-", "]", "").Replace(entry.Path()))
 			if d.err != nil {
@@ -95,7 +95,7 @@ func gkeCluster(call *Call) (cluster audit.Name, zones []string) {
 func gkePool(entry hcleval.Value) *poolDraft {
 	d, key := newPoolDraft(), entry.Attr
 	d.Locations = commaSeparated(d.text(key("node_locations"), "", 0, "locations"))
-	d.inherits = d.Locations == nil && key("node_locations").Known()
+	d.declared.ZonesUnknown = !key("node_locations").Known()
 	d.gkeMachine(key)
 	d.gkeAffinity(key)
 	d.gkeSize(key)
@@ -113,10 +113,10 @@ func gkePool(entry hcleval.Value) *poolDraft {
 	d.Config.ImageType = d.text(key("image_type"), "COS_CONTAINERD", 0, "config.imageType")
 	d.Config.DiskType = d.text(key("disk_type"), "pd-standard", 0, "config.diskType")
 	d.Config.DiskSizeGB = d.count(key("disk_size_gb"), 100, 0, "config.diskSizeGb")
-	d.autoRepair = d.setting(key("auto_repair"), true)
+	d.declared.AutoRepair = d.setting(key("auto_repair"), true)
 	// Its default follows the cluster's release channel.
 	if key("auto_upgrade").Set() {
-		d.autoUpgrade = d.setting(key("auto_upgrade"), true)
+		d.declared.AutoUpgrade = d.setting(key("auto_upgrade"), true)
 	}
 	return d
 }
@@ -157,7 +157,7 @@ func (d *poolDraft) gkeAffinity(key func(string) hcleval.Value) {
 func (d *poolDraft) gkeSize(key func(string) hcleval.Value) {
 	a := &d.Autoscaling
 	if a.Enabled = d.flag(key("autoscaling"), true, audit.PropertySize); !a.Enabled {
-		d.nodeCount = int64(d.count(key("node_count"), 1, audit.PropertySize, ""))
+		d.declared.NodeCount = new(int64(d.count(key("node_count"), 1, audit.PropertySize, "")))
 		return
 	}
 	a.TotalMinNodeCount = d.count(key("total_min_count"), 0, audit.PropertySize, "autoscaling.totalMinNodeCount")
@@ -168,7 +168,7 @@ func (d *poolDraft) gkeSize(key func(string) hcleval.Value) {
 	}
 	// A total minimum beside a maximum for each zone is a mix that GKE does not take.
 	if a.TotalMinNodeCount > 0 && a.TotalMaxNodeCount == 0 {
-		d.unknown |= audit.PropertySize
+		d.declared.Unknown |= audit.PropertySize
 	}
 }
 

@@ -3,7 +3,6 @@ package tfmodule
 import (
 	"cmp"
 	"net/url"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -13,29 +12,21 @@ import (
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
-const (
-	gkeService    = "container.googleapis.com"
-	affinityField = "config.reservationAffinity"
-)
+const affinityField = "config.reservationAffinity"
 
 // A poolDraft is the request that a module would send to GKE for one pool. Its methods read
 // an input, and keep track of what is not known, where it is written, and the first wrong type.
 type poolDraft struct {
 	resource.NodePool
-	nodeCount               int64
-	autoUpgrade, autoRepair *bool
-	// inherits is set if the pool runs in its cluster's zones.
-	inherits bool
-
-	unknown audit.Property
-	places  map[string]input.Place
-	err     error
+	declared resource.PoolDeclaration
+	places   map[string]input.Place
+	err      error
 }
 
 // read returns an input that decides a property, and that findings call field. Null and empty text count as absent.
 func (d *poolDraft) read(v hcleval.Value, t cty.Type, property audit.Property, field string) (_ hcleval.Value, given bool) {
 	if !v.Known() {
-		d.unknown |= property
+		d.declared.Unknown |= property
 	}
 	if v.Null() || v.Cty().RawEquals(cty.StringVal("")) {
 		return v, false
@@ -94,7 +85,7 @@ func (d *poolDraft) disks(v hcleval.Value) resource.Int {
 // addGPUs adds GPUs. Without a type they are those of the machine type, which cannot be named from here.
 func (d *poolDraft) addGPUs(kind string, n resource.Int) {
 	if kind == "" && n > 0 {
-		d.unknown |= audit.PropertyAccelerators
+		d.declared.Unknown |= audit.PropertyAccelerators
 		return
 	}
 	d.Config.Accelerators = append(d.Config.Accelerators, resource.Accelerator{AcceleratorType: kind, AcceleratorCount: n})
@@ -103,28 +94,11 @@ func (d *poolDraft) addGPUs(kind string, n resource.Int) {
 // add declares the pool in a cluster whose parts may be empty, and returns it.
 func (d *poolDraft) add(c *input.Contents, cluster audit.Name, name string, at input.Place) *audit.Pool {
 	cluster = audit.Name{Project: nameSegment(cluster.Project), Location: nameSegment(cluster.Location), Path: "clusters/" + nameSegment(cluster.Last())}
-	pool := d.Pool(audit.Name{Project: cluster.Project, Location: cluster.Location, Path: cluster.Path + "/nodePools/" + nameSegment(name)})
-	pool.Unknown |= d.unknown
-	pool.Settings.AutoUpgrade, pool.Settings.AutoRepair = d.autoUpgrade, d.autoRepair
-	if pool.Unknown.Has(audit.PropertySize) {
-		pool.Autoscaling = nil
-	} else if pool.Autoscaling == nil {
-		pool.NodeCount = new(d.nodeCount)
-	}
+	pool := d.Pool(audit.Name{Project: cluster.Project, Location: cluster.Location, Path: cluster.Path + "/nodePools/" + nameSegment(name)}, &d.declared)
 	c.Pools = append(c.Pools, pool)
 	c.Declare(pool.Resource, at)
 	for field, at := range d.places {
 		c.Locate(pool.Resource, field, at)
-	}
-	if d.inherits {
-		c.Finish = append(c.Finish, func(all *input.Contents) error {
-			pool.Zones = all.ClusterZones[cluster.Full(gkeService)]
-			// A zonal cluster may have further zones, which matters to a minimum that is for all zones together.
-			if a := pool.Autoscaling; pool.Zones == nil && strings.Count(pool.Location, "-") == 2 && (a == nil || !a.Total || a.Min == 0) {
-				pool.Zones = []string{pool.Location}
-			}
-			return nil
-		})
 	}
 	return pool
 }

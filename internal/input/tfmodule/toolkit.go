@@ -109,7 +109,8 @@ func toolkitPool(call *Call) *poolDraft {
 	d := newPoolDraft()
 	if zones, _ := d.read(call.Var("zones"), cty.DynamicPseudoType, 0, "locations"); zones.Known() {
 		d.Locations = commaSeparated(strings.Join(zones.Texts(), ","))
-		d.inherits = d.Locations == nil
+	} else {
+		d.declared.ZonesUnknown = true
 	}
 	d.toolkitMachine(call)
 	d.toolkitAffinity(call)
@@ -119,7 +120,7 @@ func toolkitPool(call *Call) *poolDraft {
 		d.Autoscaling.TotalMinNodeCount = d.count(call.Var("autoscaling_total_min_nodes"), 0, audit.PropertySize, "autoscaling.totalMinNodeCount")
 		d.Autoscaling.TotalMaxNodeCount = d.count(call.Var("autoscaling_total_max_nodes"), 1000, audit.PropertySize, "autoscaling.totalMaxNodeCount")
 	} else {
-		d.nodeCount = int64(d.count(static, 0, audit.PropertySize, ""))
+		d.declared.NodeCount = new(int64(d.count(static, 0, audit.PropertySize, "")))
 	}
 
 	upgrade := call.Var("upgrade_settings").Attr
@@ -130,7 +131,7 @@ func toolkitPool(call *Call) *poolDraft {
 	d.Config.ImageType = d.text(call.Var("image_type"), "COS_CONTAINERD", 0, "config.imageType")
 	d.Config.DiskType = d.text(call.Var("disk_type"), "", 0, "config.diskType")
 	d.Config.DiskSizeGB = d.count(call.Var("disk_size_gb"), 100, 0, "config.diskSizeGb")
-	d.autoUpgrade, d.autoRepair = d.setting(call.Var("auto_upgrade"), false), d.setting(call.Var("auto_repair"), true)
+	d.declared.AutoUpgrade, d.declared.AutoRepair = d.setting(call.Var("auto_upgrade"), false), d.setting(call.Var("auto_repair"), true)
 	return d
 }
 
@@ -139,7 +140,7 @@ func (d *poolDraft) toolkitMachine(call *Call) {
 	config.MachineType = d.text(call.Var("machine_type"), "c2-standard-60", audit.PropertyMachineType, "config.machineType")
 	gpus := call.Var("guest_accelerator")
 	if gpus.Opaque() {
-		d.unknown |= audit.PropertyAccelerators
+		d.declared.Unknown |= audit.PropertyAccelerators
 	}
 	for _, gpu := range gpus.Elements() {
 		n := d.count(gpu.Attr("count"), 0, audit.PropertyAccelerators, "")

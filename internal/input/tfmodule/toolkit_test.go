@@ -61,6 +61,7 @@ func TestToolkitDefaults(t *testing.T) {
 		Autoscaling: &audit.Autoscaling{Max: 1000, Total: true},
 		Upgrade:     audit.Upgrade{Strategy: "SURGE", MaxUnavailable: 1},
 		Settings:    audit.Settings{ImageType: "COS_CONTAINERD", DiskSizeGB: 100, AutoUpgrade: new(false), AutoRepair: new(true)},
+		Unknown:     audit.PropertyZones,
 	}}
 	if diff := cmp.Diff(want, c.Pools); diff != "" {
 		t.Error(diff)

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 var (
@@ -20,7 +20,7 @@ var (
 const defaultPool = "default-pool"
 
 func clusterName(r *instance) string {
-	return audit.Name{Project: r.project(), Location: r.inherited("location", "zone", "region"), Path: "clusters/" + r.ownName()}.Full(containerService)
+	return audit.Name{Project: r.project(), Location: r.inherited("location", "zone", "region"), Path: "clusters/" + r.ownName()}.Full(resource.GKEService)
 }
 
 func addCluster(rd *reading, r *instance) error {
@@ -43,38 +43,14 @@ func addCluster(rd *reading, r *instance) error {
 // addClusterZones records where a cluster's pools run unless they say otherwise. The zones are nil if they are not known.
 func addClusterZones(rd *reading, r *instance) error {
 	name := clusterName(r)
-	zones := elements[string](r.attrs["node_locations"])
-	// The provider leaves a zonal cluster's own zone out of the list.
-	if location := audit.ParseName(name).Location; isZone(location) {
-		zones = append(zones, location)
-	}
+	zones := resource.ClusterZones(audit.ParseName(name).Location, elements[string](r.attrs["node_locations"]))
 	if h := r.attrs.find("node_locations"); h != nil && h.why != unsure {
 		zones = nil
 	}
-	slices.Sort(zones)
 	if rd.ClusterZones[name] == nil || r.kind.parts != nil {
-		rd.ClusterZones[name] = slices.Compact(zones)
+		rd.ClusterZones[name] = zones
 	}
 	return nil
-}
-
-func isZone(location string) bool { return strings.Count(location, "-") == 2 }
-
-// inheritZones gives a pool the zones of its cluster, which may be in any of the files.
-func (rd *reading) inheritZones(pool *audit.Pool, cluster string) {
-	own := rd.ClusterZones
-	rd.Finish = append(rd.Finish, func(all *input.Contents) error {
-		zones, found := own[cluster]
-		if !found {
-			zones = all.ClusterZones[cluster]
-		}
-		// A zonal cluster may have further zones, which matters to limits that are for all zones together.
-		if zones == nil && !found && isZone(pool.Location) && (pool.Autoscaling == nil || !pool.Autoscaling.Total) {
-			zones = []string{pool.Location}
-		}
-		pool.Zones = zones
-		return nil
-	})
 }
 
 // inlinePools returns the pools that a cluster's own block declares.

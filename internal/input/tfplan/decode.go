@@ -11,7 +11,7 @@ import (
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
-// decode fills a struct of package wire from the attributes that have its fields' names in snake case. Hidden values are left out.
+// decode fills a struct of package resource from the attributes that have its fields' names in snake case. Hidden values are left out.
 func decode[T any](o object, into *T) error {
 	data, err := json.Marshal(reshape(map[string]any(o), reflect.TypeFor[T]()))
 	if err != nil {

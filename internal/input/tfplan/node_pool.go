@@ -1,13 +1,9 @@
 package tfplan
 
 import (
-	"cmp"
-
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
-
-const containerService = "container.googleapis.com"
 
 var nodePoolKind = &kind{
 	name: func(r *instance) string { return poolName(clusterOf(r), r) },
@@ -20,7 +16,7 @@ var nodePoolKind = &kind{
 }
 
 func clusterOf(pool *instance) string {
-	return pool.parent("cluster", containerService, audit.Clusters)
+	return pool.parent("cluster", resource.GKEService, audit.Clusters)
 }
 
 func poolName(cluster string, pool *instance) string { return cluster + "/nodePools/" + pool.ownName() }
@@ -44,35 +40,21 @@ var poolProperties = []property[audit.Property]{
 func (rd *reading) addPool(cluster string, r *instance) error {
 	name := audit.ParseName(poolName(cluster, r))
 	followAffinity(r.attrs.block("node_config.reservation_affinity"), name.Project)
-	unknown := unknownOf(r, poolProperties)
+	declared := &resource.PoolDeclaration{Unknown: unknownOf(r, poolProperties), New: r.created}
 	api, err := decodePool(r.attrs)
 	if err != nil {
 		return err
 	}
-	// These are GKE's defaults.
-	if !unknown.Has(audit.PropertyMachineType) {
-		api.Config.MachineType = cmp.Or(api.Config.MachineType, "e2-medium")
-	}
-	pool := api.Pool(name)
-	if api.UpgradeSettings == nil && r.created && !unknown.Has(audit.PropertyUpgrade) {
-		pool.Upgrade = audit.Upgrade{Strategy: "SURGE", MaxSurge: 1}
-		pool.Unknown &^= audit.PropertyUpgrade
-	}
-	pool.Unknown |= unknown
 	if r.attrs.find("management") != nil {
-		pool.Settings.AutoUpgrade, pool.Settings.AutoRepair = nil, nil
+		api.Management = nil
 	}
-	if pool.Autoscaling == nil && !unknown.Has(audit.PropertySize) {
-		if pool.NodeCount = fixedSize(r); pool.NodeCount == nil {
-			pool.Unknown |= audit.PropertySize
-		}
+	if !api.Autoscaling.Enabled && !declared.Unknown.Has(audit.PropertySize) {
+		declared.NodeCount = fixedSize(r)
 	}
 	if h := r.attrs.find("node_locations"); h != nil && h.why != unsure {
-		r.lacks("node_locations")
-		pool.Zones = nil
-	} else if len(pool.Zones) == 0 {
-		rd.inheritZones(pool, cluster)
+		declared.ZonesUnknown = r.lacks("node_locations")
 	}
+	pool := api.Pool(name, declared)
 	rd.Pools = append(rd.Pools, pool)
 	rd.declare(pool.Resource, r)
 	return nil

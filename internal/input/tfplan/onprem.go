@@ -75,7 +75,7 @@ var (
 	})
 )
 
-// A wireResource is a pointer to a struct of package wire.
+// A wireResource is a pointer to a struct of package resource.
 type wireResource[T any] interface {
 	*T
 	resource.Resource

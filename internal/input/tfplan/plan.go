@@ -56,11 +56,12 @@ func (rd *reading) loadPlan(p *plan) error {
 	return nil
 }
 
-func (rd *reading) loadChange(c *resourceChange) (err error) {
-	k, change := kinds[c.local()], &c.Change
+func (rd *reading) loadChange(c *resourceChange) error {
+	k, err := c.kind()
 	if k == nil || c.Deposed != "" {
-		return nil
+		return err
 	}
+	change := &c.Change
 	does := func(action string) bool { return slices.Contains(change.Actions, action) }
 	var before, after *instance
 	if change.After.Kind() == '{' && (does("create") || !does("forget")) {

@@ -5,8 +5,6 @@ import (
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
-const computeService = "compute.googleapis.com"
-
 var (
 	reservationKind = &kind{
 		name: reservationName, add: addReservation,
@@ -20,7 +18,7 @@ var (
 
 func computeName(collection audit.Kind, location string) func(*instance) string {
 	return func(r *instance) string {
-		return audit.Name{Project: r.project(), Location: r.inherited(location, location), Path: string(collection) + "/" + r.ownName()}.Full(computeService)
+		return audit.Name{Project: r.project(), Location: r.inherited(location, location), Path: string(collection) + "/" + r.ownName()}.Full(resource.ComputeService)
 	}
 }
 

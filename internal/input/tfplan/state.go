@@ -34,7 +34,10 @@ type shownModule struct {
 
 func (rd *reading) loadShown(module *shownModule, dataOnly bool) error {
 	for _, shown := range module.Resources {
-		k := kinds[shown.local()]
+		k, err := shown.kind()
+		if err != nil {
+			return err
+		}
 		if k == nil || shown.Deposed != "" || dataOnly && shown.Mode != "data" {
 			continue
 		}
@@ -76,7 +79,10 @@ type pathStep struct {
 
 func (rd *reading) loadStored(state *storedState) error {
 	for _, stored := range state.Resources {
-		k := kinds[stored.local()]
+		k, err := stored.kind()
+		if err != nil {
+			return err
+		}
 		if k == nil || len(stored.Instances) == 0 {
 			continue
 		}

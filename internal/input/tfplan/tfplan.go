@@ -2,7 +2,7 @@
 //
 // A file becomes a list of resources, in whose attributes every sensitive or
 // unknown value has been replaced by a marker. Each kind then maps its resources
-// to the inventory, through package wire.
+// to the inventory, through package resource.
 package tfplan
 
 import (
@@ -11,6 +11,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 // A kind says how to read one resource type.
@@ -24,24 +25,38 @@ type kind struct {
 	computed []string
 }
 
-// kinds holds the resource types that are read, and under "data." the data sources.
-var kinds = map[string]*kind{
-	"google_container_cluster":                  clusterKind,
-	"data.google_container_cluster":             clusterDataKind,
-	"google_container_node_pool":                nodePoolKind,
-	"google_compute_reservation":                reservationKind,
-	"google_compute_future_reservation":         futureReservationKind,
-	"google_compute_region_commitment":          commitmentKind,
-	"google_gkeonprem_vmware_cluster":           vmwareClusterKind(audit.VMwareClusters),
-	"google_gkeonprem_vmware_admin_cluster":     vmwareClusterKind(audit.VMwareAdminClusters),
-	"google_gkeonprem_vmware_node_pool":         vmwarePoolKind,
-	"google_gkeonprem_bare_metal_cluster":       bareMetalClusterKind(audit.BareMetalClusters),
-	"google_gkeonprem_bare_metal_admin_cluster": bareMetalClusterKind(audit.BareMetalAdminClusters),
-	"google_gkeonprem_bare_metal_node_pool":     bareMetalPoolKind,
-	"google_project":                            projectKind,
-	"data.google_project":                       projectKind,
+// kinds holds the mapping of each kind that has a Terraform type, and dataKinds those of the data sources that are read.
+var (
+	kinds = map[audit.Kind]*kind{
+		audit.Projects:               projectKind,
+		audit.Clusters:               clusterKind,
+		resource.NodePools:           nodePoolKind,
+		audit.Reservations:           reservationKind,
+		audit.FutureReservations:     futureReservationKind,
+		audit.Commitments:            commitmentKind,
+		audit.VMwareClusters:         vmwareClusterKind(audit.VMwareClusters),
+		audit.VMwareAdminClusters:    vmwareClusterKind(audit.VMwareAdminClusters),
+		audit.VMwareNodePools:        vmwarePoolKind,
+		audit.BareMetalClusters:      bareMetalClusterKind(audit.BareMetalClusters),
+		audit.BareMetalAdminClusters: bareMetalClusterKind(audit.BareMetalAdminClusters),
+		audit.BareMetalNodePools:     bareMetalPoolKind,
+		audit.OceanGroups:            oceanGroupKind,
+	}
+	dataKinds = map[audit.Kind]*kind{audit.Projects: projectKind, audit.Clusters: clusterDataKind}
+)
 
-	"spotinst_ocean_aks_np_virtual_node_group": oceanGroupKind,
+// kind returns the mapping of a resource or data source, or nil for a type that is not read.
+func (h header) kind() (*kind, error) {
+	switch k := resource.ByTerraformType(h.Type); {
+	case k == nil:
+		return nil, nil
+	case h.Mode == "data":
+		return dataKinds[k.Name], nil
+	case kinds[k.Name] == nil:
+		return nil, fmt.Errorf("%s is in the table of kinds, but has no mapping from Terraform", h.Type)
+	default:
+		return kinds[k.Name], nil
+	}
 }
 
 // Recognise reports whether a JSON object with these top-level keys is a plan or a state, or is easily taken for one.
@@ -71,6 +86,8 @@ func Read(file input.File) (*input.Contents, error) {
 			return nil, fmt.Errorf("%s: %s: %w", file.Name, r.address, err)
 		}
 	}
+	// The file's own copy of a cluster goes before that of any other.
+	resource.InheritZones(&rd.Inventory)
 	rd.findDeleted()
 	rd.markOnPremPoolsRead()
 	return rd.Contents, nil

@@ -36,10 +36,8 @@ func read(t testing.TB, file input.File, zones map[string][]string) *input.Conte
 	}
 	all := *c
 	all.ClusterZones = zones
-	for _, finish := range c.Finish {
-		if err := finish(&all); err != nil {
-			t.Fatal(err)
-		}
+	if err := all.Settle(); err != nil {
+		t.Fatal(err)
 	}
 	return &all
 }

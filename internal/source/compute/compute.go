@@ -1,7 +1,12 @@
-package live
+// Package compute reads Compute Engine's reservations, and what else bears on them.
+package compute
 
 import (
+	"cmp"
 	"context"
+	"sync"
+
+	compute "cloud.google.com/go/compute/apiv1"
 
 	"cloud.google.com/go/compute/apiv1/computepb"
 	"google.golang.org/protobuf/proto"
@@ -9,62 +14,98 @@ import (
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/gcp"
 	"github.com/pooldrift/pooldrift/internal/resource"
+	"github.com/pooldrift/pooldrift/internal/source"
 )
+
+type reader struct {
+	reservations *compute.ReservationsClient
+	futures      *compute.FutureReservationsClient
+	blocks       *compute.ReservationBlocksClient
+	subBlocks    *compute.ReservationSubBlocksClient
+	commitments  *compute.RegionCommitmentsClient
+	groups       *compute.InstanceGroupManagersClient
+	machineTypes *compute.MachineTypesClient
+
+	// hardware keeps a *computepb.MachineType by name, since a machine type never changes.
+	hardware sync.Map
+}
+
+// Calls makes the clients, and returns their calls by the names that the table of kinds gives them.
+func Calls(ctx context.Context, conn *gcp.Connection) (map[string]source.Page, error) {
+	r := new(reader)
+	var errs [7]error
+	r.reservations, errs[0] = gcp.Client(ctx, conn, compute.NewReservationsRESTClient)
+	r.futures, errs[1] = gcp.Client(ctx, conn, compute.NewFutureReservationsRESTClient)
+	r.blocks, errs[2] = gcp.Client(ctx, conn, compute.NewReservationBlocksRESTClient)
+	r.subBlocks, errs[3] = gcp.Client(ctx, conn, compute.NewReservationSubBlocksRESTClient)
+	r.commitments, errs[4] = gcp.Client(ctx, conn, compute.NewRegionCommitmentsRESTClient)
+	r.groups, errs[5] = gcp.Client(ctx, conn, compute.NewInstanceGroupManagersRESTClient)
+	r.machineTypes, errs[6] = gcp.Client(ctx, conn, compute.NewMachineTypesRESTClient)
+	return map[string]source.Page{
+		"compute.reservations.aggregatedList":          r.reservationPage,
+		"compute.futureReservations.aggregatedList":    r.futurePage,
+		"compute.reservationBlocks.list":               r.blockPage,
+		"compute.reservationSubBlocks.list":            r.subBlockPage,
+		"compute.regionCommitments.aggregatedList":     r.commitmentPage,
+		"compute.instanceGroupManagers.aggregatedList": r.groupPage,
+		"compute.machineTypes.get":                     r.machineType,
+	}, cmp.Or(errs[:]...)
+}
 
 // The iterators' Next skips pages that have no items, and with them the news
 // that a zone was unreachable. InternalFetch is the only way to see every page.
 
-func (r *Reader) reservationPage(ctx context.Context, l *listing, token string) (string, error) {
-	it := r.reservations.AggregatedList(ctx, &computepb.AggregatedListReservationsRequest{Project: l.source.Project}, gcp.OneTry)
+func (r *reader) reservationPage(ctx context.Context, l *source.Listing, token string) (string, error) {
+	it := r.reservations.AggregatedList(ctx, &computepb.AggregatedListReservationsRequest{Project: l.Source.Project}, gcp.OneTry)
 	if _, _, err := it.InternalFetch(0, token); err != nil {
 		return "", err
 	}
 	page := it.Response.(*computepb.ReservationAggregatedList)
 	return aggregated(l, page, page.GetItems(), func(scope *computepb.ReservationsScopedList) {
 		for _, item := range scope.GetReservations() {
-			item.SelfLink = new(l.own(item.GetSelfLink()))
-			addMessage[resource.Reservation](l, item)
+			item.SelfLink = new(l.Own(item.GetSelfLink()))
+			source.AddMessage[resource.Reservation](l, item)
 		}
 	})
 }
 
-func (r *Reader) futurePage(ctx context.Context, l *listing, token string) (string, error) {
-	it := r.futures.AggregatedList(ctx, &computepb.AggregatedListFutureReservationsRequest{Project: l.source.Project}, gcp.OneTry)
+func (r *reader) futurePage(ctx context.Context, l *source.Listing, token string) (string, error) {
+	it := r.futures.AggregatedList(ctx, &computepb.AggregatedListFutureReservationsRequest{Project: l.Source.Project}, gcp.OneTry)
 	if _, _, err := it.InternalFetch(0, token); err != nil {
 		return "", err
 	}
 	page := it.Response.(*computepb.FutureReservationsAggregatedListResponse)
 	return aggregated(l, page, page.GetItems(), func(scope *computepb.FutureReservationsScopedList) {
 		for _, item := range scope.GetFutureReservations() {
-			item.SelfLink = new(l.own(item.GetSelfLink()))
-			addMessage[resource.FutureReservation](l, item)
+			item.SelfLink = new(l.Own(item.GetSelfLink()))
+			source.AddMessage[resource.FutureReservation](l, item)
 		}
 	})
 }
 
-func (r *Reader) commitmentPage(ctx context.Context, l *listing, token string) (string, error) {
-	it := r.commitments.AggregatedList(ctx, &computepb.AggregatedListRegionCommitmentsRequest{Project: l.source.Project}, gcp.OneTry)
+func (r *reader) commitmentPage(ctx context.Context, l *source.Listing, token string) (string, error) {
+	it := r.commitments.AggregatedList(ctx, &computepb.AggregatedListRegionCommitmentsRequest{Project: l.Source.Project}, gcp.OneTry)
 	if _, _, err := it.InternalFetch(0, token); err != nil {
 		return "", err
 	}
 	page := it.Response.(*computepb.CommitmentAggregatedList)
 	return aggregated(l, page, page.GetItems(), func(scope *computepb.CommitmentsScopedList) {
 		for _, item := range scope.GetCommitments() {
-			item.SelfLink = new(l.own(item.GetSelfLink()))
-			addMessage[resource.Commitment](l, item)
+			item.SelfLink = new(l.Own(item.GetSelfLink()))
+			source.AddMessage[resource.Commitment](l, item)
 		}
 	})
 }
 
-func (r *Reader) groupPage(ctx context.Context, l *listing, token string) (string, error) {
-	it := r.groups.AggregatedList(ctx, &computepb.AggregatedListInstanceGroupManagersRequest{Project: l.source.Project}, gcp.OneTry)
+func (r *reader) groupPage(ctx context.Context, l *source.Listing, token string) (string, error) {
+	it := r.groups.AggregatedList(ctx, &computepb.AggregatedListInstanceGroupManagersRequest{Project: l.Source.Project}, gcp.OneTry)
 	if _, _, err := it.InternalFetch(0, token); err != nil {
 		return "", err
 	}
 	page := it.Response.(*computepb.InstanceGroupManagerAggregatedList)
 	return aggregated(l, page, page.GetItems(), func(scope *computepb.InstanceGroupManagersScopedList) {
 		for _, item := range scope.GetInstanceGroupManagers() {
-			addMessage[resource.InstanceGroup](l, item)
+			source.AddMessage[resource.InstanceGroup](l, item)
 		}
 	})
 }
@@ -78,17 +119,17 @@ type aggregatedPage interface {
 }
 
 // aggregated visits each zone or region on a page, and records those that it leaves out.
-func aggregated[S warned](l *listing, page aggregatedPage, scopes map[string]S, visit func(S)) (string, error) {
+func aggregated[S warned](l *source.Listing, page aggregatedPage, scopes map[string]S, visit func(S)) (string, error) {
 	before := len(l.Gaps)
-	l.unreachable(page.GetUnreachables()...)
+	l.Unreachable(page.GetUnreachables()...)
 	for name, scope := range scopes {
 		if isPartial(scope) {
-			l.unreachable(name)
+			l.Unreachable(name)
 		}
 		visit(scope)
 	}
 	if isPartial(page) && len(l.Gaps) == before {
-		l.unreachable("")
+		l.Unreachable("")
 	}
 	return page.GetNextPageToken(), nil
 }
@@ -98,28 +139,28 @@ func isPartial(w warned) bool {
 	return code == "UNREACHABLE" || code == "PARTIAL_SUCCESS"
 }
 
-func (r *Reader) blockPage(ctx context.Context, l *listing, token string) (string, error) {
-	parent := audit.ParseName(l.source.Name)
+func (r *reader) blockPage(ctx context.Context, l *source.Listing, token string) (string, error) {
+	parent := audit.ParseName(l.Source.Name)
 	request := &computepb.ListReservationBlocksRequest{Project: parent.Project, Zone: parent.Location, Reservation: parent.Last()}
 	blocks, next, err := r.blocks.List(ctx, request, gcp.OneTry).InternalFetch(0, token)
 	for _, block := range blocks {
-		l.add(&resource.Block{SelfLink: l.source.Name + "/reservationBlocks/" + block.GetName()})
+		l.Add(&resource.Block{SelfLink: l.Source.Name + "/reservationBlocks/" + block.GetName()})
 	}
 	return next, err
 }
 
-func (r *Reader) subBlockPage(ctx context.Context, l *listing, token string) (string, error) {
-	parent := audit.ParseName(l.source.Name)
+func (r *reader) subBlockPage(ctx context.Context, l *source.Listing, token string) (string, error) {
+	parent := audit.ParseName(l.Source.Name)
 	request := &computepb.ListReservationSubBlocksRequest{Project: parent.Project, Zone: parent.Location, ParentName: parent.Path}
 	blocks, next, err := r.subBlocks.List(ctx, request, gcp.OneTry).InternalFetch(0, token)
 	for _, block := range blocks {
-		l.add(&resource.Block{SelfLink: l.source.Name + "/reservationSubBlocks/" + block.GetName()})
+		l.Add(&resource.Block{SelfLink: l.Source.Name + "/reservationSubBlocks/" + block.GetName()})
 	}
 	return next, err
 }
 
-func (r *Reader) machineType(ctx context.Context, l *listing, _ string) (string, error) {
-	name := audit.ParseName(l.source.Name)
+func (r *reader) machineType(ctx context.Context, l *source.Listing, _ string) (string, error) {
+	name := audit.ParseName(l.Source.Name)
 	known, ok := r.hardware.Load(name.Last())
 	if !ok {
 		found, err := r.machineTypes.Get(ctx, &computepb.GetMachineTypeRequest{Project: name.Project, Zone: name.Location, MachineType: name.Last()}, gcp.OneTry)
@@ -128,6 +169,6 @@ func (r *Reader) machineType(ctx context.Context, l *listing, _ string) (string,
 		}
 		known, _ = r.hardware.LoadOrStore(name.Last(), found)
 	}
-	addMessage[resource.MachineType](l, known.(proto.Message))
+	source.AddMessage[resource.MachineType](l, known.(proto.Message))
 	return "", nil
 }

@@ -12,8 +12,10 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/config"
+	"github.com/pooldrift/pooldrift/internal/gcp"
+	"github.com/pooldrift/pooldrift/internal/panics"
 	"github.com/pooldrift/pooldrift/internal/resource"
-	"github.com/pooldrift/pooldrift/internal/survey"
+	"github.com/pooldrift/pooldrift/internal/source"
 )
 
 // A Reader reads the groups of the Ocean clusters that the config names.
@@ -23,8 +25,14 @@ type Reader struct {
 	Oceans  []config.Ocean
 }
 
+// NewReader makes the clients. If endpoint is set, it stands in for Spot too.
+func NewReader(ctx context.Context, conn *gcp.Connection, endpoint string, oceans []config.Ocean) (*Reader, error) {
+	secrets, err := gcp.Client(ctx, conn, secretmanager.NewService)
+	return &Reader{Client: NewClient(endpoint), Secrets: secrets, Oceans: oceans}, err
+}
+
 // Read reads the groups of the source's project. Calls go one at a time, so that each heeds the limit that the last one reported.
-func (r *Reader) Read(ctx context.Context, s audit.Source) (reading survey.Reading) {
+func (r *Reader) Read(ctx context.Context, s audit.Source) (reading source.Reading) {
 	for _, o := range r.Oceans {
 		if o.Project != s.Project {
 			continue
@@ -105,6 +113,8 @@ func (s session) sizes(ctx context.Context, group string) (*int64, error) {
 func gapOf(o config.Ocean, location string, err error) audit.Gap {
 	gap := audit.Gap{Location: location, Cause: err.Error(), Transient: transient(err)}
 	switch {
+	case panics.Caused(err):
+		gap.Fix, gap.Transient = panics.Advice, false
 	case errors.Is(err, errThrottled), hasStatus(err, http.StatusTooManyRequests):
 		gap.Fix = "Sweep less often, or slow the organisation's other callers of Spot's API: they share one limit."
 	case gap.Transient:

@@ -21,7 +21,8 @@ import (
 	"github.com/pooldrift/pooldrift/internal/gcp"
 	"github.com/pooldrift/pooldrift/internal/input"
 	"github.com/pooldrift/pooldrift/internal/input/tfplan"
-	"github.com/pooldrift/pooldrift/internal/survey"
+	"github.com/pooldrift/pooldrift/internal/panics"
+	"github.com/pooldrift/pooldrift/internal/source"
 	"github.com/pooldrift/pooldrift/internal/text"
 )
 
@@ -44,7 +45,7 @@ func New(conn *gcp.Connection, c *config.Config) (s Set) {
 
 // Read returns what the states declare of the source's project or, without one, of all.
 // While one that concerns the project is locked, the reading has no declarations and no gap.
-func (s Set) Read(ctx context.Context, source audit.Source) (reading survey.Reading) {
+func (s Set) Read(ctx context.Context, src audit.Source) (reading source.Reading) {
 	views := make([]view, len(s))
 	var group errgroup.Group
 	group.SetLimit(16)
@@ -57,19 +58,19 @@ func (s Set) Read(ctx context.Context, source audit.Source) (reading survey.Read
 	for i, v := range views {
 		if v.err != nil {
 			reading.Gaps = append(reading.Gaps, audit.Gap{
-				Source: source, Cause: v.err.Error(), Transient: v.transient,
+				Source: src, Cause: v.err.Error(), Transient: v.transient,
 				Fix: "Check that " + s[i].location + " is a Terraform state. In a bucket, it and its lock file need storage.objects.get.",
 			})
 			continue
 		}
-		part := within(v.declared, source.Project)
+		part := within(v.declared, src.Project)
 		declared.Add(part)
 		if v.locked.IsZero() || len(part.Resources())+len(part.ClusterZones) == 0 && len(v.declared.Resources()) > 0 {
 			continue
 		}
 		if locked = true; time.Since(v.locked) > staleLock {
 			reading.Gaps = append(reading.Gaps, audit.Gap{
-				Source: source, Cause: s[i].location + " has been locked for over a day", Fix: "If no apply is running, release the lock with terraform force-unlock.",
+				Source: src, Cause: s[i].location + " has been locked for over a day", Fix: "If no apply is running, release the lock with terraform force-unlock.",
 			})
 		}
 	}
@@ -152,9 +153,14 @@ func (s *state) current(ctx context.Context) view {
 	if err != nil {
 		return s.failed(err)
 	}
-	declared, err := parse(s.location, data)
-	if err == nil {
-		s.assign(declared.OceanGroups)
+	var declared *audit.Inventory
+	if err = panics.Catch(func() (err error) {
+		if declared, err = parse(s.location, data); err == nil {
+			s.assign(declared.OceanGroups)
+		}
+		return err
+	}); panics.Caused(err) {
+		err = fmt.Errorf("%s: %w", s.location, err)
 	}
 	s.stamp, s.parsed = stamp, view{declared: declared, err: err}
 	return s.parsed
@@ -182,11 +188,6 @@ func parse(name string, data []byte) (*audit.Inventory, error) {
 	c, err := tfplan.Read(input.File{Name: name, Data: data})
 	if err = cmp.Or(decodeErr, err); err != nil {
 		return nil, err
-	}
-	for _, finish := range c.Finish {
-		if err := finish(c); err != nil {
-			return nil, err
-		}
 	}
 	// A cluster that the state only looks up is not managed by it.
 	maps.DeleteFunc(c.ClusterZones, func(cluster string, _ []string) bool { return !c.Planned[cluster] })

@@ -12,7 +12,7 @@ import (
 // policyVersion is the one in which a binding with a condition keeps its role's name.
 const policyVersion = 3
 
-func (r *Reader) workerPool(ctx context.Context, name string) (part audit.TrainingPart, err error) {
+func (r *reader) workerPool(ctx context.Context, name string) (part audit.TrainingPart, err error) {
 	pool, err := r.build.Projects.Locations.WorkerPools.Get(name).Context(ctx).Do()
 	if err == nil {
 		part.State = pool.State
@@ -20,17 +20,17 @@ func (r *Reader) workerPool(ctx context.Context, name string) (part audit.Traini
 	return part, err
 }
 
-func (r *Reader) fleetScope(ctx context.Context, name string) (part audit.TrainingPart, err error) {
+func (r *reader) fleetScope(ctx context.Context, name string) (part audit.TrainingPart, err error) {
 	_, err = r.hub.Projects.Locations.Scopes.Get(name).Context(ctx).Do()
 	return part, err
 }
 
-func (r *Reader) repository(ctx context.Context, name string) (part audit.TrainingPart, err error) {
+func (r *reader) repository(ctx context.Context, name string) (part audit.TrainingPart, err error) {
 	_, err = r.registry.Projects.Locations.Repositories.Get(name).Context(ctx).Do()
 	return part, err
 }
 
-func (r *Reader) bucket(ctx context.Context, name string) (part audit.TrainingPart, err error) {
+func (r *reader) bucket(ctx context.Context, name string) (part audit.TrainingPart, err error) {
 	bucket, err := r.storage.Buckets.Get(path.Base(name)).Context(ctx).Do()
 	if err == nil {
 		part.Location = bucket.Location
@@ -39,7 +39,7 @@ func (r *Reader) bucket(ctx context.Context, name string) (part audit.TrainingPa
 }
 
 // serviceAccount needs the project in the name: with "-" for it, IAM answers 403 for an account that does not exist.
-func (r *Reader) serviceAccount(ctx context.Context, name string) (part audit.TrainingPart, err error) {
+func (r *reader) serviceAccount(ctx context.Context, name string) (part audit.TrainingPart, err error) {
 	account, err := r.iam.Projects.ServiceAccounts.Get(name).Context(ctx).Do()
 	if err == nil {
 		part.Disabled = account.Disabled
@@ -47,7 +47,7 @@ func (r *Reader) serviceAccount(ctx context.Context, name string) (part audit.Tr
 	return part, err
 }
 
-func (r *Reader) projectGrants(ctx context.Context, name string) (part audit.TrainingPart, err error) {
+func (r *reader) projectGrants(ctx context.Context, name string) (part audit.TrainingPart, err error) {
 	request := &cloudresourcemanager.GetIamPolicyRequest{Options: &cloudresourcemanager.GetPolicyOptions{RequestedPolicyVersion: policyVersion}}
 	policy, err := r.projects.Projects.GetIamPolicy(name, request).Context(ctx).Do()
 	if err != nil {
@@ -59,7 +59,7 @@ func (r *Reader) projectGrants(ctx context.Context, name string) (part audit.Tra
 	return part, nil
 }
 
-func (r *Reader) repositoryGrants(ctx context.Context, name string) (part audit.TrainingPart, err error) {
+func (r *reader) repositoryGrants(ctx context.Context, name string) (part audit.TrainingPart, err error) {
 	policy, err := r.registry.Projects.Locations.Repositories.GetIamPolicy(name).OptionsRequestedPolicyVersion(policyVersion).Context(ctx).Do()
 	if err != nil {
 		return part, err
@@ -79,7 +79,7 @@ func grant(policy *audit.TrainingPart, role string, members []string) {
 	}
 }
 
-func (r *Reader) accessLevel(ctx context.Context, name string) (part audit.TrainingPart, err error) {
+func (r *reader) accessLevel(ctx context.Context, name string) (part audit.TrainingPart, err error) {
 	level, err := r.access.AccessPolicies.AccessLevels.Get(name).Context(ctx).Do()
 	if err != nil || level.Basic == nil {
 		return part, err

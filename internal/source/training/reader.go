@@ -1,16 +1,14 @@
-// Package training reads what training deployments depend on from Google's APIs, and finds those that a change concerns.
+// Package training reads what training deployments depend on from Google's APIs.
 package training
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"google.golang.org/api/accesscontextmanager/v1"
 	"google.golang.org/api/artifactregistry/v1"
 	"google.golang.org/api/cloudbuild/v1"
@@ -22,11 +20,11 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/gcp"
-	"github.com/pooldrift/pooldrift/internal/survey"
+	"github.com/pooldrift/pooldrift/internal/resource"
+	"github.com/pooldrift/pooldrift/internal/source"
 )
 
-// A Reader reads the sources of [Kinds]. It is safe for concurrent use.
-type Reader struct {
+type reader struct {
 	deployments []*audit.TrainingDeployment
 
 	build    *cloudbuild.Service
@@ -38,9 +36,9 @@ type Reader struct {
 	iam      *iam.Service
 }
 
-// NewReader makes the clients. It calls no API.
-func NewReader(ctx context.Context, conn *gcp.Connection, deployments []*audit.TrainingDeployment) (*Reader, error) {
-	r := &Reader{deployments: deployments}
+// Calls makes the clients, and returns their calls by the names that the table of kinds gives them.
+func Calls(ctx context.Context, conn *gcp.Connection, deployments []*audit.TrainingDeployment) (map[string]source.Call, error) {
+	r := &reader{deployments: deployments}
 	var errs [7]error
 	r.build, errs[0] = gcp.Client(ctx, conn, cloudbuild.NewService)
 	r.projects, errs[1] = gcp.Client(ctx, conn, cloudresourcemanager.NewService)
@@ -49,66 +47,45 @@ func NewReader(ctx context.Context, conn *gcp.Connection, deployments []*audit.T
 	r.storage, errs[4] = gcp.Client(ctx, conn, storage.NewService)
 	r.registry, errs[5] = gcp.Client(ctx, conn, artifactregistry.NewService)
 	r.iam, errs[6] = gcp.Client(ctx, conn, iam.NewService)
-	return r, errors.Join(errs[:]...)
+	return map[string]source.Call{
+		"config.training":                            r.configured,
+		"cloudbuild.workerPools.get":                 part(r.workerPool),
+		"cloudresourcemanager.projects.getIamPolicy": part(r.projectGrants),
+		"gkehub.scopes.get":                          part(r.fleetScope),
+		"accesscontextmanager.accessLevels.get":      part(r.accessLevel),
+		"storage.buckets.get":                        part(r.bucket),
+		"artifactregistry.repositories.get":          part(r.repository),
+		"artifactregistry.repositories.getIamPolicy": part(r.repositoryGrants),
+		"iam.serviceAccounts.get":                    part(r.serviceAccount),
+	}, cmp.Or(errs[:]...)
 }
 
-// An api says how to read one kind of source.
-type api struct {
-	permission string
-	// get takes a relative resource name.
-	get func(r *Reader, ctx context.Context, name string) (audit.TrainingPart, error)
-}
-
-var apis = map[audit.Kind]api{
-	audit.WorkerPools:      {"cloudbuild.workerpools.get", (*Reader).workerPool},
-	audit.ProjectGrants:    {"resourcemanager.projects.getIamPolicy", (*Reader).projectGrants},
-	audit.FleetScopes:      {"gkehub.scopes.get", (*Reader).fleetScope},
-	audit.AccessLevels:     {"accesscontextmanager.accessLevels.get", (*Reader).accessLevel},
-	audit.Buckets:          {"storage.buckets.get", (*Reader).bucket},
-	audit.Repositories:     {"artifactregistry.repositories.get", (*Reader).repository},
-	audit.RepositoryGrants: {"artifactregistry.repositories.getIamPolicy", (*Reader).repositoryGrants},
-	audit.ServiceAccounts:  {"iam.serviceAccounts.get", (*Reader).serviceAccount},
-}
-
-// Kinds returns the kinds that a [Reader] reads.
-func Kinds() []audit.Kind { return append(slices.Sorted(maps.Keys(apis)), audit.TrainingDeployments) }
-
-// Permissions returns, sorted, the permissions that reading needs on a deployment's projects. An access level is in none.
-func Permissions() []string {
-	permissions := []string{"resourcemanager.projects.get"}
-	for kind, a := range apis {
-		if kind != audit.AccessLevels {
-			permissions = append(permissions, a.permission)
-		}
-	}
-	slices.Sort(permissions)
-	return permissions
+func (r *reader) configured(_ context.Context, _ *resource.Kind, s audit.Source) (reading source.Reading) {
+	found := slices.DeleteFunc(slices.Clone(r.deployments), func(d *audit.TrainingDeployment) bool { return d.InfraProject != s.Project })
+	reading.Found.Training.Deployments, reading.Count = found, len(found)
+	return reading
 }
 
 // fullName also keeps out of URLs what stored state might hold, since that names sources too.
-var fullName = regexp.MustCompile(`^//([a-z]+\.googleapis\.com)/(\w+(?:/\w[\w.:@-]*)+)$`)
+var fullName = regexp.MustCompile(`^//[a-z]+\.googleapis\.com/(\w+(?:/\w[\w.:@-]*)+)$`)
 
-// Read reads a source.
-func (r *Reader) Read(ctx context.Context, s audit.Source) (reading survey.Reading) {
-	found := &reading.Found.Training
-	if s.Kind == audit.TrainingDeployments {
-		found.Deployments = slices.DeleteFunc(slices.Clone(r.deployments), func(d *audit.TrainingDeployment) bool { return d.InfraProject != s.Project })
-		reading.Count = len(found.Deployments)
+// part returns the call that reads one resource with get, which takes a relative resource name.
+func part(get func(ctx context.Context, name string) (audit.TrainingPart, error)) source.Call {
+	return func(ctx context.Context, k *resource.Kind, s audit.Source) (reading source.Reading) {
+		name := fullName.FindStringSubmatch(s.Name)
+		if name == nil {
+			return source.Reading{Gaps: []audit.Gap{{Source: s, Cause: "the name is malformed", Fix: "Correct it under training in the config file."}}}
+		}
+		found, err := gcp.Call(ctx, func(ctx context.Context) (audit.TrainingPart, error) { return get(ctx, name[1]) })
+		switch {
+		case err == nil:
+			found.Source = s
+			reading.Found.Training.Parts, reading.Count = []*audit.TrainingPart{&found}, 1
+		case !absent(s, err):
+			reading.Gaps = []audit.Gap{gap(k, s, err)}
+		}
 		return reading
 	}
-	name := fullName.FindStringSubmatch(s.Name)
-	if name == nil {
-		return survey.Reading{Gaps: []audit.Gap{{Source: s, Cause: "the name is malformed", Fix: "Correct it under training in the config file."}}}
-	}
-	part, err := gcp.Call(ctx, func(ctx context.Context) (audit.TrainingPart, error) { return apis[s.Kind].get(r, ctx, name[2]) })
-	switch {
-	case err == nil:
-		part.Source = s
-		found.Parts, reading.Count = []*audit.TrainingPart{&part}, 1
-	case !absent(s, err):
-		reading.Gaps = []audit.Gap{gap(s, name[1], err)}
-	}
-	return reading
 }
 
 // absent reports whether an error proves that the source's resource does not exist. A 404 without
@@ -118,25 +95,15 @@ func absent(s audit.Source, err error) bool {
 	return ok && gcp.Classify(err) == gcp.NotFound && reply.Message != "" && s.Kind != audit.ProjectGrants && s.Kind != audit.RepositoryGrants
 }
 
-func gap(s audit.Source, service string, err error) audit.Gap {
-	permission, where := apis[s.Kind].permission, "project "+s.Project
-	if s.Kind == audit.AccessLevels {
+// gap never takes an API that is off for an empty one, since the deployment depends on it.
+func gap(k *resource.Kind, s audit.Source, err error) audit.Gap {
+	switch {
+	case s.Kind == audit.RepositoryGrants && gcp.Classify(err) == gcp.NotFound:
+		// A repository that vanishes between its own read and that of its policy is missing from the next.
+		return source.Passing(k, s, err)
+	case s.Kind == audit.AccessLevels:
 		policy, _, _ := strings.Cut(audit.ShortName(s.Name), "/")
-		where = "access policy " + policy + ", or on its organisation"
+		return source.Failure(k, s, err, "access policy "+policy+", or on its organisation")
 	}
-	g := audit.Gap{Source: s, Cause: gcp.Cause(err), Fix: fmt.Sprintf("Grant %s on %s.", permission, where)}
-	switch class := gcp.Classify(err); {
-	// A repository that vanishes between its own read and that of its policy is missing from the next.
-	case class == gcp.Transient, class == gcp.NotFound && s.Kind == audit.RepositoryGrants:
-		g.Transient, g.Fix = true, "Check the service's status and the quota for "+permission+"."
-	case class == gcp.Disabled:
-		// The deployment depends on the API, so that it is off does not mean that there is nothing to read.
-		project := gcp.DisabledIn(err)
-		if project == "" {
-			project = s.Project
-		}
-		g.Cause = fmt.Sprintf("%s is disabled in project %s", service, project)
-		g.Fix = fmt.Sprintf("gcloud services enable %s --project %s", service, shellescape.Quote(project))
-	}
-	return g
+	return source.Failure(k, s, err, "project "+s.Project)
 }

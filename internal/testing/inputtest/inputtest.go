@@ -19,10 +19,8 @@ import (
 // It compares the findings above info, each as "rule file:line", joined by commas.
 func ExpectPoolFindings(t *testing.T, c *input.Contents, want string) {
 	t.Helper()
-	for _, finish := range c.Finish {
-		if err := finish(c); err != nil {
-			t.Fatal(err)
-		}
+	if err := c.Settle(); err != nil {
+		t.Fatal(err)
 	}
 	c.Reservations = append(c.Reservations, &audit.Reservation{
 		Resource: "//compute.googleapis.com/projects/ml-prod/zones/us-central1-a/reservations/res",

@@ -11,11 +11,11 @@ import (
 // keepListing is how long a scope that was too large to search is taken to stay so.
 const keepListing = time.Hour
 
-// Sparing returns a scope that is seldom listed again once it is too large to search for consumers.
+// CacheLarge returns a scope that is seldom listed again once it is too large to search for consumers.
 // A survey then wants only its size, and each listing takes two of Resource Manager's few calls a folder.
-func Sparing(s Scope) Scope { return &sparing{Scope: s} }
+func CacheLarge(s Scope) Scope { return &cachedScope{Scope: s} }
 
-type sparing struct {
+type cachedScope struct {
 	Scope
 	large atomic.Pointer[listing]
 }
@@ -25,7 +25,7 @@ type listing struct {
 	made     time.Time
 }
 
-func (s *sparing) List(ctx context.Context) ([]scope.Project, error) {
+func (s *cachedScope) List(ctx context.Context) ([]scope.Project, error) {
 	if l := s.large.Load(); l != nil && time.Since(l.made) < keepListing {
 		return l.projects, nil
 	}

@@ -23,7 +23,7 @@ func TestAScopeTooLargeToSearchIsSeldomListed(t *testing.T) {
 	for size, want := range map[int]int{searchLimit: 3, searchLimit + 1: 2} {
 		synctest.Test(t, func(t *testing.T) {
 			counted := &countedScope{size: size}
-			s := Sparing(counted)
+			s := CacheLarge(counted)
 			for range 3 {
 				if all, err := s.List(t.Context()); len(all) != size || err != nil {
 					t.Errorf("List = %d projects, %v; want %d", len(all), err, size)

@@ -1,0 +1,36 @@
+// Package review judges once and stores nothing: files, live state, or files laid over live state.
+package review
+
+import (
+	"time"
+
+	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/judge"
+)
+
+// A Verdict is the outcome of a review.
+type Verdict struct {
+	Findings  []audit.Finding
+	Inventory *audit.Inventory
+	// Projects are those that were read live and audited, sorted.
+	Projects []string
+	Notes    []string
+
+	// Before holds the findings of live state by id, if files were laid over it. Fixed are those that the files would end.
+	Before map[string]audit.Finding
+	Fixed  []audit.Finding
+}
+
+// Files judges what files hold. If they are complete, what they lack does not exist, unless one of them could not be read.
+func Files(c *input.Contents, complete bool, rules []*audit.Rule) *Verdict {
+	inv := &c.Inventory
+	inv.Now, inv.Complete = time.Now(), complete && !c.HasUnreadable()
+	v := &Verdict{Inventory: inv, Notes: c.Notes}
+	if gaps, read := inv.Read[audit.Source{Kind: audit.Baselines}]; read && len(gaps) == 0 && inv.Declared == nil {
+		v.Notes = append(v.Notes, lockedNote)
+	}
+	findings, notes := judge.Files(c, rules)
+	v.Findings, v.Notes = findings, append(v.Notes, notes...)
+	return v
+}

@@ -6,31 +6,44 @@ import "github.com/pooldrift/pooldrift/audit"
 type BareMetalCluster struct {
 	Name string `json:"name"`
 	onPremCluster
-	BareMetalVersion string `json:"bareMetalVersion"`
-	NetworkConfig    *struct {
-		IslandModeCIDR struct {
-			PodCIDRs     []string `json:"podAddressCidrBlocks"`
-			ServiceCIDRs []string `json:"serviceAddressCidrBlocks"`
-		} `json:"islandModeCidr"`
-	} `json:"networkConfig"`
-	ControlPlane *struct {
-		Pool bareMetalPool `json:"controlPlaneNodePoolConfig"`
-	} `json:"controlPlane"`
-	LoadBalancer *bareMetalBalancer `json:"loadBalancer"`
-	NodeConfig   struct {
+	BareMetalVersion string                 `json:"bareMetalVersion"`
+	NetworkConfig    *BareMetalNetwork      `json:"networkConfig"`
+	ControlPlane     *BareMetalControlPlane `json:"controlPlane"`
+	LoadBalancer     *BareMetalBalancer     `json:"loadBalancer"`
+	NodeConfig       struct {
 		MaxPodsPerNode Int `json:"maxPodsPerNode"`
 	} `json:"nodeConfig"`
-	SecurityConfig struct {
-		Authorization *onPremAuthorization `json:"authorization"`
+	// DisableBundledIngress is known only to bmctl.
+	DisableBundledIngress bool `json:"-"`
+	SecurityConfig        struct {
+		Authorization *Authorization `json:"authorization"`
 	} `json:"securityConfig"`
 	Proxy struct {
-		Credentials proxyCredentials `json:"uri"`
+		Credentials ProxyCredentials `json:"uri"`
 	} `json:"proxy"`
 }
 
-// AddTo adds the cluster to the inventory. A section that is missing altogether, as in the API's basic view, is unknown.
+// A BareMetalNetwork holds the ranges of Pods and Services.
+type BareMetalNetwork struct {
+	IslandModeCIDR struct {
+		PodCIDRs     []string `json:"podAddressCidrBlocks"`
+		ServiceCIDRs []string `json:"serviceAddressCidrBlocks"`
+	} `json:"islandModeCidr"`
+}
+
+// A BareMetalControlPlane holds the control plane's machines.
+type BareMetalControlPlane struct {
+	Pool bareMetalPool `json:"controlPlaneNodePoolConfig"`
+}
+
+// AddTo adds the cluster to the inventory.
 func (x *BareMetalCluster) AddTo(inv *audit.Inventory) {
-	c := x.cluster(x.Name, audit.BareMetal, audit.BareMetalClusters, audit.BareMetalAdminClusters)
+	inv.OnPremClusters = append(inv.OnPremClusters, x.Cluster(OnPremDeclaration{}))
+}
+
+// Cluster makes the inventory's cluster, whatever its source. A section that is missing altogether, as in the API's basic view, is unknown.
+func (x *BareMetalCluster) Cluster(d OnPremDeclaration) *audit.OnPremCluster {
+	c := x.common(x.Name, audit.BareMetal, audit.BareMetalClusters, audit.BareMetalAdminClusters, d)
 	c.Version = x.BareMetalVersion
 	c.AdminUsers = x.SecurityConfig.Authorization.admins()
 	c.ProxyCredentials = bool(x.Proxy.Credentials)
@@ -50,29 +63,34 @@ func (x *BareMetalCluster) AddTo(inv *audit.Inventory) {
 	} else {
 		c.Unknown |= audit.OnPremLoadBalancer | audit.OnPremVIPs | audit.OnPremAddressPools
 	}
-	inv.OnPremClusters = append(inv.OnPremClusters, c)
+	c.LoadBalancer.DisableBundledIngress = x.DisableBundledIngress
+	return c
 }
 
-type bareMetalBalancer struct {
-	VIPs    onPremVIPs        `json:"vipConfig"`
-	MetalLB *bareMetalBundled `json:"metalLbConfig"`
-	BGP     *bareMetalBundled `json:"bgpLbConfig"`
-	Manual  *struct{}         `json:"manualLbConfig"`
+// A BareMetalBalancer is a cluster's load balancer, which is of one kind.
+type BareMetalBalancer struct {
+	VIPs    VIPs             `json:"vipConfig"`
+	MetalLB *BundledBalancer `json:"metalLbConfig"`
+	BGP     *BundledBalancer `json:"bgpLbConfig"`
+	Manual  *struct{}        `json:"manualLbConfig"`
 }
 
-// bareMetalBundled is a load balancer that runs in the cluster.
-type bareMetalBundled struct {
-	AddressPools onPremAddressPools `json:"addressPools"`
-	Pool         bareMetalPool      `json:"loadBalancerNodePoolConfig"`
-	Peers        []struct {
-		IP                string   `json:"ipAddress"`
-		ControlPlaneNodes []string `json:"controlPlaneNodes"`
-	} `json:"bgpPeerConfigs"`
+// A BundledBalancer is a load balancer that runs in the cluster.
+type BundledBalancer struct {
+	AddressPools []AddressPool `json:"addressPools"`
+	Pool         bareMetalPool `json:"loadBalancerNodePoolConfig"`
+	Peers        []BGPPeer     `json:"bgpPeerConfigs"`
 }
 
-func (x *bareMetalBalancer) balancer() audit.LoadBalancer {
+// A BGPPeer is a router.
+type BGPPeer struct {
+	IP                string   `json:"ipAddress"`
+	ControlPlaneNodes []string `json:"controlPlaneNodes"`
+}
+
+func (x *BareMetalBalancer) balancer() audit.LoadBalancer {
 	lb := x.VIPs.balancer()
-	var bundled bareMetalBundled
+	var bundled BundledBalancer
 	switch {
 	case x.MetalLB != nil:
 		lb.Kind, bundled = audit.MetalLB, *x.MetalLB
@@ -81,7 +99,7 @@ func (x *bareMetalBalancer) balancer() audit.LoadBalancer {
 	case x.Manual != nil:
 		lb.Kind = audit.ManualLB
 	}
-	lb.AddressPools, lb.NodeIPs = bundled.AddressPools.pools(), bundled.Pool.Nodes.ips()
+	lb.AddressPools, lb.NodeIPs = addressPools(bundled.AddressPools), bundled.Pool.Nodes.ips()
 	for _, peer := range bundled.Peers {
 		lb.BGPPeers = append(lb.BGPPeers, audit.BGPPeer(peer))
 	}
@@ -89,18 +107,22 @@ func (x *bareMetalBalancer) balancer() audit.LoadBalancer {
 }
 
 type bareMetalPool struct {
-	Nodes bareMetalNodes `json:"nodePoolConfig"`
+	Nodes BareMetalNodes `json:"nodePoolConfig"`
 }
 
-type bareMetalNodes struct {
-	NodeConfigs []struct {
-		NodeIP string `json:"nodeIp"`
-	} `json:"nodeConfigs"`
-	Taints onPremTaints      `json:"taints"`
-	Labels map[string]string `json:"labels"`
+// BareMetalNodes are the machines of a pool, a control plane or a load balancer.
+type BareMetalNodes struct {
+	NodeConfigs []Machine         `json:"nodeConfigs"`
+	Taints      []Taint           `json:"taints"`
+	Labels      map[string]string `json:"labels"`
 }
 
-func (x *bareMetalNodes) ips() (ips []string) {
+// A Machine is a bare metal node.
+type Machine struct {
+	NodeIP string `json:"nodeIp"`
+}
+
+func (x *BareMetalNodes) ips() (ips []string) {
 	for _, node := range x.NodeConfigs {
 		ips = append(ips, node.NodeIP)
 	}
@@ -111,21 +133,29 @@ func (x *bareMetalNodes) ips() (ips []string) {
 type BareMetalNodePool struct {
 	Name string `json:"name"`
 	onPremHealth
-	NodePoolConfig *bareMetalNodes `json:"nodePoolConfig"`
+	NodePoolConfig *BareMetalNodes `json:"nodePoolConfig"`
 }
 
 // AddTo adds the pool to the inventory.
 func (x *BareMetalNodePool) AddTo(inv *audit.Inventory) {
+	inv.OnPremPools = append(inv.OnPremPools, x.Pool(OnPremDeclaration{}))
+}
+
+// Pool makes the inventory's pool, whatever its source.
+func (x *BareMetalNodePool) Pool(d OnPremDeclaration) *audit.OnPremPool {
+	// bmctl can give an admin cluster pools, though the API cannot.
+	clusters := clusterKind(x.Name, audit.BareMetalClusters, audit.BareMetalAdminClusters)
 	p := &audit.OnPremPool{
-		Resource: onPremName(x.Name, audit.BareMetalClusters, audit.BareMetalNodePools),
+		Resource: onPremName(x.Name, clusters, audit.BareMetalNodePools),
 		Platform: audit.BareMetal,
 		Health:   x.health(),
+		Unknown:  d.Unknown,
 	}
-	p.Cluster = onPremName(p.Resource, audit.BareMetalClusters)
+	p.Cluster = onPremName(p.Resource, clusters)
 	if c := x.NodePoolConfig; c != nil {
-		p.NodeIPs, p.Taints, p.Labels = c.ips(), c.Taints.taints(), c.Labels
+		p.NodeIPs, p.Taints, p.Labels = c.ips(), taints(c.Taints), c.Labels
 	} else {
-		p.Unknown = audit.OnPremNodeIPs | audit.OnPremTaints | audit.OnPremLabels
+		p.Unknown |= audit.OnPremNodeIPs | audit.OnPremTaints | audit.OnPremLabels
 	}
-	inv.OnPremPools = append(inv.OnPremPools, p)
+	return p
 }

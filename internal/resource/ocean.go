@@ -19,33 +19,27 @@ type OceanGroup struct {
 	Name    string `json:"name"`
 	OceanSettings
 	// Roll is the body of a roll request, which Terraform keeps with the group and Spot does not.
-	Roll *struct {
-		BatchSizePercentage       *Int     `json:"batchSizePercentage"`
-		BatchMinHealthyPercentage *Int     `json:"batchMinHealthyPercentage"`
-		Comment                   string   `json:"comment"`
-		GroupIDs                  []string `json:"vngIds"`
-		NodePoolNames             []string `json:"nodePoolNames"`
-		NodeNames                 []string `json:"nodeNames"`
-	} `json:"roll"`
+	Roll *OceanRoll `json:"roll"`
+}
+
+// An OceanRoll says how nodes are replaced after a change.
+type OceanRoll struct {
+	BatchSizePercentage       *Int     `json:"batchSizePercentage"`
+	BatchMinHealthyPercentage *Int     `json:"batchMinHealthyPercentage"`
+	Comment                   string   `json:"comment"`
+	GroupIDs                  []string `json:"vngIds"`
+	NodePoolNames             []string `json:"nodePoolNames"`
+	NodeNames                 []string `json:"nodeNames"`
 }
 
 // OceanSettings are what a group and its cluster's template have in common.
 type OceanSettings struct {
-	Zones  []string          `json:"availabilityZones"`
-	Labels map[string]string `json:"labels"`
-	Tags   map[string]string `json:"tags"`
-	Taints []struct {
-		Key    string `json:"key"`
-		Value  string `json:"value"`
-		Effect string `json:"effect"`
-	} `json:"taints"`
+	Zones     []string          `json:"availabilityZones"`
+	Labels    map[string]string `json:"labels"`
+	Tags      map[string]string `json:"tags"`
+	Taints    []OceanTaint      `json:"taints"`
 	AutoScale struct {
-		Headrooms []struct {
-			Units  Int `json:"numOfUnits"`
-			CPU    Int `json:"cpuPerUnit"`
-			Memory Int `json:"memoryPerUnit"`
-			GPU    Int `json:"gpuPerUnit"`
-		} `json:"headrooms"`
+		Headrooms []OceanHeadroom `json:"headrooms"`
 	} `json:"autoScale"`
 	Limits struct {
 		Min *Int `json:"minCount"`
@@ -55,19 +49,38 @@ type OceanSettings struct {
 		SpotPercentage *Int  `json:"spotPercentage"`
 		Fallback       *bool `json:"fallbackToOd"`
 	} `json:"strategy"`
-	Nodes   oceanNodes `json:"nodePoolProperties"`
+	Nodes   OceanNodes `json:"nodePoolProperties"`
 	VMSizes struct {
-		Filters oceanFilters `json:"filters"`
+		Filters OceanFilters `json:"filters"`
 	} `json:"vmSizes"`
 	Scheduling struct {
-		Shutdown *struct {
-			Enabled bool     `json:"isEnabled"`
-			Windows []string `json:"timeWindows"`
-		} `json:"shutdownHours"`
+		Shutdown *OceanShutdown `json:"shutdownHours"`
 	} `json:"scheduling"`
 }
 
-type oceanNodes struct {
+// An OceanTaint is a taint of a group's nodes.
+type OceanTaint struct {
+	Key    string `json:"key"`
+	Value  string `json:"value"`
+	Effect string `json:"effect"`
+}
+
+// An OceanHeadroom is spare capacity.
+type OceanHeadroom struct {
+	Units  Int `json:"numOfUnits"`
+	CPU    Int `json:"cpuPerUnit"`
+	Memory Int `json:"memoryPerUnit"`
+	GPU    Int `json:"gpuPerUnit"`
+}
+
+// OceanShutdown says when a group is scaled to nothing.
+type OceanShutdown struct {
+	Enabled bool     `json:"isEnabled"`
+	Windows []string `json:"timeWindows"`
+}
+
+// OceanNodes are the properties of a group's AKS node pools.
+type OceanNodes struct {
 	MaxPods           *Int     `json:"maxPodsPerNode"`
 	PublicIP          *bool    `json:"enableNodePublicIP"`
 	DiskSizeGB        *Int     `json:"osDiskSizeGB"`
@@ -84,7 +97,8 @@ type oceanNodes struct {
 	} `json:"linuxOSConfig"`
 }
 
-type oceanFilters struct {
+// OceanFilters narrow the VM sizes that a group may use.
+type OceanFilters struct {
 	MinVCPU               *Int     `json:"minVCpu"`
 	MaxVCPU               *Int     `json:"maxVCpu"`
 	MinMemoryGiB          *float64 `json:"minMemoryGiB"`
@@ -102,7 +116,7 @@ type oceanFilters struct {
 	DiskPerformance       string   `json:"diskPerformance"`
 }
 
-// Group maps the group, with the template's value for each setting that it leaves out.
+// Group makes the inventory's group, whatever its source, with the template's value for each setting that it leaves out.
 func (api OceanGroup) Group(project string, template OceanSettings) *audit.OceanGroup {
 	if system := api.Nodes.OSType; system != "" && system != template.Nodes.OSType {
 		// Spot does not say whether these pass to a group of another OS, and assuming so would raise false alarms.

@@ -7,6 +7,22 @@ import (
 	"github.com/pooldrift/pooldrift/audit"
 )
 
+// An OnPremDeclaration is what a file that asks for an on-prem cluster or pool knows of it beside the API's fields.
+// It is zero for one as the API reports it.
+type OnPremDeclaration struct {
+	Unknown audit.OnPremProperty
+	// New is set for one that is yet to be made, which takes the default for each size that is left out.
+	New bool
+}
+
+// size returns a node's size as it is given, or else its default where that applies.
+func (d OnPremDeclaration) size(given Int, fallback int64) int64 {
+	if given == 0 && d.New && !d.Unknown.Has(audit.OnPremNodeSize) {
+		return fallback
+	}
+	return int64(given)
+}
+
 // onPremName returns the full name of a cluster or pool, with its collections in the API's own spelling.
 // What the name does not give is [audit.Unnamed].
 func onPremName(name string, collections ...audit.Kind) string {
@@ -40,13 +56,17 @@ type onPremCluster struct {
 	} `json:"fleet"`
 }
 
-// cluster starts the mapping. Only its name tells an admin cluster from a user cluster.
-func (x *onPremCluster) cluster(name string, platform audit.Platform, user, admin audit.Kind) *audit.OnPremCluster {
-	collection, _, _ := strings.Cut(audit.ParseName(name).Path, "/")
-	kind := user
-	if strings.EqualFold(collection, string(admin)) {
-		kind = admin
+// clusterKind tells an admin cluster from a user cluster, which only its name does.
+func clusterKind(name string, user, admin audit.Kind) audit.Kind {
+	if collection, _, _ := strings.Cut(audit.ParseName(name).Path, "/"); strings.EqualFold(collection, string(admin)) {
+		return admin
 	}
+	return user
+}
+
+// common starts the mapping.
+func (x *onPremCluster) common(name string, platform audit.Platform, user, admin audit.Kind, d OnPremDeclaration) *audit.OnPremCluster {
+	kind := clusterKind(name, user, admin)
 	return &audit.OnPremCluster{
 		Resource:        onPremName(name, kind),
 		Platform:        platform,
@@ -55,6 +75,7 @@ func (x *onPremCluster) cluster(name string, platform audit.Platform, user, admi
 		Membership:      x.Fleet.Membership,
 		AdminMembership: x.AdminClusterMembership,
 		Health:          x.health(),
+		Unknown:         d.Unknown,
 	}
 }
 
@@ -96,70 +117,6 @@ func (x *onPremHealth) health() audit.Health {
 		}
 	}
 	return h
-}
-
-type onPremAuthorization struct {
-	AdminUsers []struct {
-		Username string `json:"username"`
-	} `json:"adminUsers"`
-}
-
-// admins is nil only if the whole block is absent, since the API leaves an empty list out of it.
-func (x *onPremAuthorization) admins() []string {
-	if x == nil {
-		return nil
-	}
-	names := make([]string, len(x.AdminUsers))
-	for i, user := range x.AdminUsers {
-		names[i] = user.Username
-	}
-	return names
-}
-
-type onPremVIPs struct {
-	ControlPlaneVIP string `json:"controlPlaneVip"`
-	IngressVIP      string `json:"ingressVip"`
-	AddonsVIP       string `json:"addonsVip"`
-}
-
-func (x onPremVIPs) balancer() audit.LoadBalancer {
-	return audit.LoadBalancer{ControlPlaneVIP: x.ControlPlaneVIP, IngressVIP: x.IngressVIP, AddonsVIP: x.AddonsVIP}
-}
-
-type onPremAddressPools []struct {
-	Name          string   `json:"pool"`
-	Addresses     []string `json:"addresses"`
-	ManualAssign  bool     `json:"manualAssign"`
-	AvoidBuggyIPs bool     `json:"avoidBuggyIps"`
-}
-
-func (x onPremAddressPools) pools() (pools []audit.AddressPool) {
-	for _, pool := range x {
-		pools = append(pools, audit.AddressPool(pool))
-	}
-	return pools
-}
-
-type onPremTaints []struct {
-	Key    string `json:"key"`
-	Value  string `json:"value"`
-	Effect Enum   `json:"effect"`
-}
-
-func (x onPremTaints) taints() (taints []audit.Taint) {
-	for _, t := range x {
-		taints = append(taints, audit.Taint{Key: t.Key, Value: t.Value, Effect: string(t.Effect)})
-	}
-	return taints
-}
-
-// proxyCredentials decodes a proxy's URI to the fact that it holds credentials, so that they are never stored.
-type proxyCredentials bool
-
-// UnmarshalText does not parse the URI: one with an unescaped password is malformed, and leaks it all the same.
-func (c *proxyCredentials) UnmarshalText(uri []byte) error {
-	*c = proxyCredentials(strings.Contains(string(uri), "@"))
-	return nil
 }
 
 var onPremClusters = judgedList(

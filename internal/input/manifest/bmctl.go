@@ -9,6 +9,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 const bmctlGroup = "baremetal.cluster.gke.io"
@@ -34,7 +35,7 @@ type bmctlCluster struct {
 		LoadBalancer bmctlBalancer `yaml:"loadBalancer"`
 		NodeConfig   struct {
 			PodDensity struct {
-				MaxPods int64 `yaml:"maxPodsPerNode"`
+				MaxPods resource.Int `yaml:"maxPodsPerNode"`
 			} `yaml:"podDensity"`
 		} `yaml:"nodeConfig"`
 		Proxy struct {
@@ -104,31 +105,8 @@ func (r *reader) bareMetalCluster(n *yaml.Node) error {
 	if err := decode(r.file, n, "the bare metal Cluster", &x); err != nil {
 		return err
 	}
-	// Hybrid and standalone clusters run workloads, so they are judged as user clusters.
-	spec, kind := &x.Spec, audit.BareMetalClusters
-	if spec.Type == "admin" {
-		kind = audit.BareMetalAdminClusters
-	}
-	c := &audit.OnPremCluster{
-		Resource:  spec.Enrolment.resource(kind, x.Metadata.Name),
-		Platform:  audit.BareMetal,
-		Admin:     kind == audit.BareMetalAdminClusters,
-		LocalName: x.Metadata.Name,
-		Version:   spec.Version,
-		Network: audit.Network{
-			PodCIDRs:        withoutIPv6(spec.Network.Pods.CIDRs),
-			ServiceCIDRs:    withoutIPv6(spec.Network.Services.CIDRs),
-			ControlPlaneIPs: spec.ControlPlane.Pool.addresses(),
-			MaxPodsPerNode:  spec.NodeConfig.PodDensity.MaxPods,
-		},
-		LoadBalancer:     spec.LoadBalancer.balancer(),
-		AdminUsers:       spec.Security.Authorization.Admin.Accounts,
-		ProxyCredentials: strings.Contains(spec.Proxy.URL, "@"),
-		Unknown:          audit.OnPremAdminMembership,
-	}
-	c.LoadBalancer.DisableBundledIngress = spec.Network.BundledIngress != nil && !*spec.Network.BundledIngress
+	c := x.cluster()
 	if c.LoadBalancer.Kind == "" {
-		c.Unknown |= audit.OnPremLoadBalancer | audit.OnPremAddressPools
 		r.Note(placeOf(r.file, n), "the load balancer is not judged: loadBalancer.mode is neither bundled nor manual")
 	}
 	r.OnPremClusters = append(r.OnPremClusters, c)
@@ -138,24 +116,54 @@ func (r *reader) bareMetalCluster(n *yaml.Node) error {
 	return nil
 }
 
-func (x *bmctlBalancer) balancer() audit.LoadBalancer {
-	lb := audit.LoadBalancer{ControlPlaneVIP: x.VIPs.ControlPlane, IngressVIP: x.VIPs.Ingress}
-	switch x.Mode {
-	case "manual":
-		lb.Kind = audit.ManualLB
-	case "bundled":
-		lb.Kind, lb.AddressPools, lb.NodeIPs = audit.MetalLB, x.Pools.pools(), x.Nodes.addresses()
-		for i, pool := range lb.AddressPools {
-			lb.AddressPools[i].Addresses = withoutIPv6(pool.Addresses)
-		}
-		if x.Type == "bgp" {
-			lb.Kind = audit.BGP
-			for _, peer := range x.Peers {
-				lb.BGPPeers = append(lb.BGPPeers, audit.BGPPeer(peer))
-			}
-		}
+// cluster spells the file as the API would, and maps that.
+func (x *bmctlCluster) cluster() *audit.OnPremCluster {
+	// Hybrid and standalone clusters run workloads, so they are judged as user clusters.
+	spec, kind := &x.Spec, audit.BareMetalClusters
+	if spec.Type == "admin" {
+		kind = audit.BareMetalAdminClusters
 	}
-	return lb
+	api := &resource.BareMetalCluster{
+		Name: spec.Enrolment.resource(kind, x.Metadata.Name), BareMetalVersion: spec.Version,
+		NetworkConfig: new(resource.BareMetalNetwork), ControlPlane: new(resource.BareMetalControlPlane),
+		DisableBundledIngress: spec.Network.BundledIngress != nil && !*spec.Network.BundledIngress,
+	}
+	ranges := &api.NetworkConfig.IslandModeCIDR
+	ranges.PodCIDRs, ranges.ServiceCIDRs = withoutIPv6(spec.Network.Pods.CIDRs), withoutIPv6(spec.Network.Services.CIDRs)
+	api.LocalName, api.ControlPlane.Pool.Nodes = x.Metadata.Name, spec.ControlPlane.Pool.api()
+	api.NodeConfig.MaxPodsPerNode = spec.NodeConfig.PodDensity.MaxPods
+	api.SecurityConfig.Authorization = resource.Authorize(spec.Security.Authorization.Admin.Accounts)
+	api.Proxy.Credentials = resource.CredentialsIn(spec.Proxy.URL)
+
+	declared, known := resource.OnPremDeclaration{New: true, Unknown: audit.OnPremAdminMembership}, false
+	if api.LoadBalancer, known = spec.LoadBalancer.api(); !known {
+		declared.Unknown |= audit.OnPremLoadBalancer | audit.OnPremAddressPools
+	}
+	return api.Cluster(declared)
+}
+
+// api also reports whether the load balancer is of a known kind.
+func (x *bmctlBalancer) api() (lb *resource.BareMetalBalancer, known bool) {
+	lb = &resource.BareMetalBalancer{VIPs: x.VIPs.api()}
+	bundled := &resource.BundledBalancer{AddressPools: x.Pools.api()}
+	bundled.Pool.Nodes = x.Nodes.api()
+	for i, pool := range bundled.AddressPools {
+		bundled.AddressPools[i].Addresses = withoutIPv6(pool.Addresses)
+	}
+	switch {
+	case x.Mode == "manual":
+		lb.Manual = &struct{}{}
+	case x.Mode != "bundled":
+		return lb, false
+	case x.Type == "bgp":
+		lb.BGP = bundled
+		for _, peer := range x.Peers {
+			bundled.Peers = append(bundled.Peers, resource.BGPPeer(peer))
+		}
+	default:
+		lb.MetalLB = bundled
+	}
+	return lb, true
 }
 
 // withoutIPv6 drops the second half of a dual-stack setting, which the API and so the rules know nothing of.
@@ -167,11 +175,12 @@ func withoutIPv6(entries []string) []string {
 	})
 }
 
-func (x *bmctlNodes) addresses() (all []string) {
+func (x *bmctlNodes) api() resource.BareMetalNodes {
+	nodes := resource.BareMetalNodes{Labels: x.Labels, Taints: x.Taints.api()}
 	for _, node := range x.Nodes {
-		all = append(all, node.Address)
+		nodes.NodeConfigs = append(nodes.NodeConfigs, resource.Machine{NodeIP: node.Address})
 	}
-	return all
+	return nodes
 }
 
 func (r *reader) bareMetalPool(n *yaml.Node) error {
@@ -204,20 +213,14 @@ func bareMetalClusters(in *input.Contents, name string) []*audit.OnPremCluster {
 
 func addBareMetalPool(to *input.Contents, file string, entry located[bmctlPool]) {
 	x := &entry.value
-	cluster := enrolment{}.resource(audit.BareMetalClusters, x.Spec.Cluster)
-	if found := bareMetalClusters(to, x.Spec.Cluster); len(found) == 1 {
-		if x.Metadata.Name == x.Spec.Cluster && slices.Equal(x.Spec.addresses(), found[0].Network.ControlPlaneIPs) {
-			return // A running cluster lists its control plane as a pool of its own name.
-		}
+	cluster, found := enrolment{}.resource(audit.BareMetalClusters, x.Spec.Cluster), bareMetalClusters(to, x.Spec.Cluster)
+	if len(found) == 1 {
 		cluster = found[0].Resource
 	}
-	pool := &audit.OnPremPool{
-		Resource: cluster + "/" + string(audit.BareMetalNodePools) + "/" + segment(x.Metadata.Name),
-		Cluster:  cluster,
-		Platform: audit.BareMetal,
-		NodeIPs:  x.Spec.addresses(),
-		Labels:   x.Spec.Labels,
-		Taints:   x.Spec.Taints.inAPISpelling(),
+	api := &resource.BareMetalNodePool{Name: cluster + "/" + string(audit.BareMetalNodePools) + "/" + segment(x.Metadata.Name), NodePoolConfig: new(x.Spec.api())}
+	pool := api.Pool(resource.OnPremDeclaration{New: true})
+	if len(found) == 1 && x.Metadata.Name == x.Spec.Cluster && slices.Equal(pool.NodeIPs, found[0].Network.ControlPlaneIPs) {
+		return // A running cluster lists its control plane as a pool of its own name.
 	}
 	// What a file declares replaces what an export shows.
 	to.OnPremPools = append(slices.DeleteFunc(to.OnPremPools, func(p *audit.OnPremPool) bool { return p.Resource == pool.Resource }), pool)

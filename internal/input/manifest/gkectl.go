@@ -9,13 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/pooldrift/pooldrift/audit"
-)
-
-// What gkectl gives a node whose size is left out.
-const (
-	defaultCPUs       = 4
-	defaultMemoryMB   = 8192
-	defaultBootDiskGB = 40
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 type gkectlCluster struct {
@@ -49,9 +43,9 @@ type gkectlCluster struct {
 }
 
 type gkectlNodes struct {
-	CPUs     int64  `yaml:"cpus"`
-	MemoryMB int64  `yaml:"memoryMB"`
-	Replicas *int64 `yaml:"replicas"`
+	CPUs     resource.Int  `yaml:"cpus"`
+	MemoryMB resource.Int  `yaml:"memoryMB"`
+	Replicas *resource.Int `yaml:"replicas"`
 }
 
 type gkectlBalancer struct {
@@ -61,10 +55,10 @@ type gkectlBalancer struct {
 		Pools addressPools `yaml:"addressPools"`
 	} `yaml:"metalLB"`
 	Manual struct {
-		IngressHTTP  int64 `yaml:"ingressHTTPNodePort"`
-		IngressHTTPS int64 `yaml:"ingressHTTPSNodePort"`
-		ControlPlane int64 `yaml:"controlPlaneNodePort"`
-		Konnectivity int64 `yaml:"konnectivityServerNodePort"`
+		IngressHTTP  resource.Int `yaml:"ingressHTTPNodePort"`
+		IngressHTTPS resource.Int `yaml:"ingressHTTPSNodePort"`
+		ControlPlane resource.Int `yaml:"controlPlaneNodePort"`
+		Konnectivity resource.Int `yaml:"konnectivityServerNodePort"`
 	} `yaml:"manualLB"`
 	F5 struct {
 		Address string `yaml:"address"`
@@ -78,15 +72,15 @@ type gkectlPool struct {
 	Name         string            `yaml:"name"`
 	Version      string            `yaml:"gkeOnPremVersion"`
 	Nodes        gkectlNodes       `yaml:",inline"`
-	BootDiskGB   int64             `yaml:"bootDiskSizeGB"`
+	BootDiskGB   resource.Int      `yaml:"bootDiskSizeGB"`
 	ImageType    string            `yaml:"osImageType"`
 	Image        string            `yaml:"osImage"`
 	Labels       map[string]string `yaml:"labels"`
 	Taints       taints            `yaml:"taints"`
 	LoadBalancer bool              `yaml:"enableLoadBalancer"`
 	Autoscaling  struct {
-		Min int64 `yaml:"minReplicas"`
-		Max int64 `yaml:"maxReplicas"`
+		Min resource.Int `yaml:"minReplicas"`
+		Max resource.Int `yaml:"maxReplicas"`
 	} `yaml:"autoscaling"`
 }
 
@@ -157,7 +151,6 @@ func (r *reader) userCluster(n *yaml.Node) error {
 	}
 	switch mode := x.Network.IPMode; strings.ToLower(mode.Type) {
 	case "", "dhcp":
-		c.Network.DHCP = true
 	case "static":
 		r.Later(r.file, blockRequest{cluster: c, from: r.file, path: mode.BlockFile}.fulfil)
 	default:
@@ -166,35 +159,22 @@ func (r *reader) userCluster(n *yaml.Node) error {
 	return nil
 }
 
+// cluster spells the file as the API would, and maps that.
 func (x *gkectlCluster) cluster() *audit.OnPremCluster {
-	c := &audit.OnPremCluster{
-		Resource:           x.Enrolment.resource(audit.VMwareClusters, x.Name),
-		Platform:           audit.VMware,
-		LocalName:          x.Name,
-		Version:            x.Version,
-		AdvancedNetworking: x.AdvancedNetworking,
-		ControlPlane: audit.ControlPlaneSize{
-			CPUs:     cmp.Or(x.MasterNode.CPUs, defaultCPUs),
-			MemoryMB: cmp.Or(x.MasterNode.MemoryMB, defaultMemoryMB),
-			Replicas: *cmp.Or(x.MasterNode.Replicas, new(int64(1))),
-		},
-		Network: audit.Network{
-			PodCIDRs:     strings.Fields(x.Network.PodCIDR),
-			ServiceCIDRs: strings.Fields(x.Network.ServiceCIDR),
-			DNSServers:   x.Network.HostConfig.DNS,
-			NTPServers:   x.Network.HostConfig.NTP,
-			VCenter:      x.VCenter.Address,
-		},
-		LoadBalancer: x.LoadBalancer.balancer(),
-		// The admin cluster is given to gkectl by its kubeconfig, and the proxy is the admin cluster's.
-		Unknown: audit.OnPremAdminMembership | audit.OnPremUsers | audit.OnPremProxy,
+	// The admin cluster is given to gkectl by its kubeconfig, and the proxy is the admin cluster's.
+	declared := resource.OnPremDeclaration{New: true, Unknown: audit.OnPremAdminMembership | audit.OnPremUsers | audit.OnPremProxy}
+	api := &resource.VMwareCluster{
+		Name:                  x.Enrolment.resource(audit.VMwareClusters, x.Name),
+		OnPremVersion:         x.Version,
+		DisableBundledIngress: x.DisableBundledIngress,
+		DataplaneV2:           &resource.DataplaneV2{AdvancedNetworking: x.AdvancedNetworking},
+		ControlPlaneNode:      &resource.VMwareControlPlane{CPUs: x.MasterNode.CPUs, Memory: x.MasterNode.MemoryMB, Replicas: x.MasterNode.Replicas},
+		NetworkConfig:         x.network(),
 	}
-	c.LoadBalancer.DisableBundledIngress = x.DisableBundledIngress
-	if c.LoadBalancer.Kind == "" {
-		c.Unknown |= audit.OnPremLoadBalancer | audit.OnPremAddressPools
-	}
-	if b := x.Network.ControlPlane.block(); b.Netmask != "" || b.Gateway != "" || len(b.Hosts) > 0 {
-		c.Network.ControlPlaneBlock = &b
+	api.LocalName, api.VCenter.Address = x.Name, x.VCenter.Address
+	var known bool
+	if api.LoadBalancer, known = x.LoadBalancer.api(); !known {
+		declared.Unknown |= audit.OnPremLoadBalancer | audit.OnPremAddressPools
 	}
 
 	// A feature that the file leaves out is on from the release in which no cluster can lack it. Before that it depends on the cluster's past.
@@ -205,52 +185,54 @@ func (x *gkectlCluster) cluster() *audit.OnPremCluster {
 			return *set
 		}
 		if minor < onFrom {
-			c.Unknown |= property
+			declared.Unknown |= property
 		}
 		return minor >= onFrom
 	}
-	c.ControlPlaneV2 = feature(x.ControlPlaneV2, 30, audit.OnPremControlPlaneV2)
-	c.DataplaneV2 = feature(x.DataplaneV2, 31, audit.OnPremDataplaneV2)
-	c.Advanced = feature(x.Advanced, 34, audit.OnPremAdvanced)
+	api.EnableControlPlaneV2 = feature(x.ControlPlaneV2, 30, audit.OnPremControlPlaneV2)
+	api.DataplaneV2.Enabled = feature(x.DataplaneV2, 31, audit.OnPremDataplaneV2)
+	api.EnableAdvancedCluster = feature(x.Advanced, 34, audit.OnPremAdvanced)
 	if x.Advanced == nil && minor > 0 && minor < 32 {
-		c.Unknown &^= audit.OnPremAdvanced
+		declared.Unknown &^= audit.OnPremAdvanced
 	}
-	return c
+	return api.Cluster(declared)
 }
 
-func (x *gkectlBalancer) balancer() audit.LoadBalancer {
-	lb := audit.LoadBalancer{ControlPlaneVIP: x.VIPs.ControlPlane, IngressVIP: x.VIPs.Ingress}
+func (x *gkectlCluster) network() *resource.VMwareNetwork {
+	n := &resource.VMwareNetwork{PodCIDRs: strings.Fields(x.Network.PodCIDR), ServiceCIDRs: strings.Fields(x.Network.ServiceCIDR)}
+	n.DHCP.Enabled = !strings.EqualFold(x.Network.IPMode.Type, "static")
+	n.HostConfig.DNSServers, n.HostConfig.NTPServers = x.Network.HostConfig.DNS, x.Network.HostConfig.NTP
+	n.ControlPlaneV2.Block = new(x.Network.ControlPlane.api())
+	return n
+}
+
+// api also reports whether the load balancer is of a known kind.
+func (x *gkectlBalancer) api() (lb *resource.VMwareBalancer, known bool) {
+	lb = &resource.VMwareBalancer{VIPs: x.VIPs.api()}
 	switch strings.ToLower(x.Kind) {
 	case "metallb":
-		lb.Kind, lb.AddressPools = audit.MetalLB, x.MetalLB.Pools.pools()
+		lb.MetalLB = &resource.MetalLB{AddressPools: x.MetalLB.Pools.api()}
 	case "manuallb":
-		lb.Kind, lb.NodePorts = audit.ManualLB, audit.NodePorts(x.Manual)
+		lb.Manual = new(resource.NodePorts(x.Manual))
 	case "f5bigip":
-		lb.Kind, lb.F5Address = audit.F5, x.F5.Address
+		lb.F5 = new(resource.F5(x.F5))
 	case "seesaw":
-		lb.Kind, lb.SeesawMasterIP = audit.Seesaw, x.Seesaw.MasterIP
+		lb.Seesaw = &resource.Seesaw{MasterIP: x.Seesaw.MasterIP}
+	default:
+		return lb, false
 	}
-	return lb
+	return lb, true
 }
 
 func (x *gkectlPool) pool(cluster string) *audit.OnPremPool {
-	p := &audit.OnPremPool{
-		Resource:     cluster + "/" + string(audit.VMwareNodePools) + "/" + segment(x.Name),
-		Cluster:      cluster,
-		Platform:     audit.VMware,
-		Version:      x.Version,
-		ImageType:    x.ImageType,
-		Image:        x.Image,
-		CPUs:         cmp.Or(x.Nodes.CPUs, defaultCPUs),
-		MemoryMB:     cmp.Or(x.Nodes.MemoryMB, defaultMemoryMB),
-		BootDiskGB:   cmp.Or(x.BootDiskGB, defaultBootDiskGB),
-		Replicas:     x.Nodes.Replicas,
-		Labels:       x.Labels,
-		Taints:       x.Taints.inAPISpelling(),
-		LoadBalancer: x.LoadBalancer,
+	api := &resource.VMwareNodePool{
+		Name:          cluster + "/" + string(audit.VMwareNodePools) + "/" + segment(x.Name),
+		OnPremVersion: x.Version,
+		Config: &resource.VMwareNodes{
+			ImageType: x.ImageType, Image: x.Image, CPUs: x.Nodes.CPUs, MemoryMB: x.Nodes.MemoryMB, BootDiskSizeGB: x.BootDiskGB,
+			Replicas: x.Nodes.Replicas, EnableLoadBalancer: x.LoadBalancer, Labels: x.Labels, Taints: x.Taints.api(),
+		},
 	}
-	if a := x.Autoscaling; a.Min != 0 || a.Max != 0 {
-		p.Autoscaling = &audit.Autoscaling{Min: a.Min, Max: a.Max, Total: true}
-	}
-	return p
+	api.NodePoolAutoscaling.MinReplicas, api.NodePoolAutoscaling.MaxReplicas = x.Autoscaling.Min, x.Autoscaling.Max
+	return api.Pool(resource.OnPremDeclaration{New: true})
 }

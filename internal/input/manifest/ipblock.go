@@ -13,6 +13,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/resource"
 	"github.com/pooldrift/pooldrift/internal/text"
 )
 
@@ -36,14 +37,14 @@ type blockFile struct {
 }
 
 type ipBlock struct {
-	Netmask string       `yaml:"netmask"`
-	Gateway string       `yaml:"gateway"`
-	IPs     []audit.Host `yaml:"ips"`
+	Netmask string          `yaml:"netmask"`
+	Gateway string          `yaml:"gateway"`
+	IPs     []resource.Host `yaml:"ips"`
 }
 
-// block leaves out the blank entries of a generated template.
-func (x ipBlock) block() audit.IPBlock {
-	return audit.IPBlock{Netmask: x.Netmask, Gateway: x.Gateway, Hosts: slices.DeleteFunc(x.IPs, func(h audit.Host) bool { return h.IP == "" })}
+// api leaves out the blank entries of a generated template.
+func (x ipBlock) api() resource.IPBlock {
+	return resource.IPBlock{Netmask: x.Netmask, Gateway: x.Gateway, IPs: slices.DeleteFunc(x.IPs, func(h resource.Host) bool { return h.IP == "" })}
 }
 
 func isBlockFile(n *yaml.Node) bool {
@@ -84,7 +85,7 @@ func (q blockRequest) fulfil(all *input.Contents) error {
 		return fmt.Errorf("reading the IP block file of %s: %w", q.from, err)
 	}
 	for _, b := range x.Blocks {
-		c.Network.WorkerBlocks = append(c.Network.WorkerBlocks, b.value.block())
+		c.Network.WorkerBlocks = append(c.Network.WorkerBlocks, b.value.api().Block())
 	}
 	if len(x.Blocks) == 1 {
 		locate(all, c.Resource, name, x.Blocks[0].node, []spelling{{workerBlocks + ".netmask", "netmask"}, {workerBlocks + ".gateway", "gateway"}, {workerBlocks + ".ips", "ips"}})

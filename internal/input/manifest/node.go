@@ -83,7 +83,7 @@ func locate(c *input.Contents, resource, file string, n *yaml.Node, fields []spe
 }
 
 var (
-	wrongType = regexp.MustCompile(`(?s)^line (\d+): cannot unmarshal (\S+) .*into (\[\]|int|bool|string)?`)
+	wrongType = regexp.MustCompile(`(?s)^line (\d+): cannot unmarshal (\S+) .*into (?:\w+\.)?(\[\]|[iI]nt|bool|string)?`)
 	atLine    = regexp.MustCompile(`(?s)^line (\d+): (.*)`)
 	nouns     = map[string]string{
 		"!!seq": "a list", "!!map": "a mapping", "!!int": "a number", "!!float": "a number", "!!bool": "true or false",
@@ -103,7 +103,7 @@ func decode[T any](file string, n *yaml.Node, format string, v *T) error {
 			if !ok {
 				found = "text"
 			}
-			return fmt.Errorf("%s:%s: %s has %s where %s is expected", file, m[1], format, found, nouns[m[3]])
+			return fmt.Errorf("%s:%s: %s has %s where %s is expected", file, m[1], format, found, nouns[strings.ToLower(m[3])])
 		}
 		if m := atLine.FindStringSubmatch(faults.Errors[0]); m != nil {
 			return fmt.Errorf("%s:%s: in %s, %s", file, m[1], format, m[2])

@@ -5,6 +5,7 @@ import (
 	"net/url"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 // enrolment is where gkectl and bmctl files say under which name the API will know the cluster.
@@ -35,9 +36,9 @@ type addressPools []struct {
 	AvoidBuggyIPs bool     `yaml:"avoidBuggyIPs"`
 }
 
-func (x addressPools) pools() (pools []audit.AddressPool) {
+func (x addressPools) api() (pools []resource.AddressPool) {
 	for _, pool := range x {
-		pools = append(pools, audit.AddressPool(pool))
+		pools = append(pools, resource.AddressPool(pool))
 	}
 	return pools
 }
@@ -47,16 +48,19 @@ type vips struct {
 	Ingress      string `yaml:"ingressVIP"`
 }
 
+func (x vips) api() resource.VIPs {
+	return resource.VIPs{ControlPlaneVIP: x.ControlPlane, IngressVIP: x.Ingress}
+}
+
 type taints []audit.Taint
 
 var apiEffects = map[string]string{"NoSchedule": "NO_SCHEDULE", "PreferNoSchedule": "PREFER_NO_SCHEDULE", "NoExecute": "NO_EXECUTE"}
 
-// inAPISpelling leaves out the blank entry of a generated template.
-func (x taints) inAPISpelling() (all []audit.Taint) {
+// api leaves out the blank entry of a generated template.
+func (x taints) api() (all []resource.Taint) {
 	for _, t := range x {
 		if t != (audit.Taint{}) {
-			t.Effect = cmp.Or(apiEffects[t.Effect], t.Effect)
-			all = append(all, t)
+			all = append(all, resource.Taint{Key: t.Key, Value: t.Value, Effect: resource.Enum(cmp.Or(apiEffects[t.Effect], t.Effect))})
 		}
 	}
 	return all

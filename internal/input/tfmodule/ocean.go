@@ -7,6 +7,7 @@ import (
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
 	"github.com/pooldrift/pooldrift/internal/input/hcleval"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 var oceanModule = &Module{
@@ -75,23 +76,25 @@ var oceanModule = &Module{
 
 func addOceanGroup(call *Call, c *input.Contents) (string, error) {
 	v := call.Var
-	g := &audit.OceanGroup{Project: audit.Unnamed, Resource: audit.OceanGroupName(v("ocean_id").Text(), cmp.Or(v("ocean_vng_name").Text(), "unnamed-"+call.Label))}
-	o := &oceanInputs{call: call, contents: c, group: g}
-
-	g.Zones = o.at("availabilityZones", v("availability_zones")).Texts()
-	g.MinCount, g.MaxCount = o.whole("nodeCountLimits.minCount", v("node_min_count")), o.whole("nodeCountLimits.maxCount", v("node_max_count"))
-	g.SpotPercentage, g.FallbackToOnDemand = o.whole("strategy.spotPercentage", v("spot_percentage")), o.flag("strategy.fallbackToOd", v("fallback_to_ondemand"))
-	g.Labels, g.Tags = o.pairs("labels", v("labels")), o.pairs("tags", v("tags"))
-	g.Nodes, g.Filters, g.Roll, g.Headrooms = o.nodes(), o.filters(), o.roll(), o.headrooms()
+	api := resource.OceanGroup{OceanID: v("ocean_id").Text(), Name: cmp.Or(v("ocean_vng_name").Text(), "unnamed-"+call.Label)}
+	o := &oceanInputs{call: call, contents: c, group: audit.OceanGroupName(api.OceanID, api.Name)}
+	api.Zones = o.at("availabilityZones", v("availability_zones")).Texts()
+	api.Limits.Min, api.Limits.Max = o.whole("nodeCountLimits.minCount", v("node_min_count")), o.whole("nodeCountLimits.maxCount", v("node_max_count"))
+	api.Strategy.SpotPercentage = o.whole("strategy.spotPercentage", v("spot_percentage"))
+	api.Strategy.Fallback = o.flag("strategy.fallbackToOd", v("fallback_to_ondemand"))
+	api.Labels, api.Tags = o.pairs("labels", v("labels")), o.pairs("tags", v("tags"))
+	api.Nodes, api.VMSizes.Filters, api.Roll, api.AutoScale.Headrooms = o.nodes(), o.filters(), o.roll(), o.headrooms()
 	for _, t := range o.at("taints", v("taints")).Elements() {
-		g.Taints = append(g.Taints, audit.OceanTaint{Key: t.Attr("key").Text(), Value: t.Attr("value").Text(), Effect: t.Attr("effect").Text()})
+		api.Taints = append(api.Taints, resource.OceanTaint{Key: t.Attr("key").Text(), Value: t.Attr("value").Text(), Effect: t.Attr("effect").Text()})
 	}
 	if hours := v("shutdown_hours"); !hours.Null() {
-		g.Shutdown = &audit.OceanShutdown{
+		api.Scheduling.Shutdown = &resource.OceanShutdown{
 			Enabled: o.at("scheduling.shutdownHours.isEnabled", hours.Attr("is_enabled")).Bool(),
 			Windows: o.at("scheduling.shutdownHours.timeWindows", hours.Attr("time_windows")).Texts(),
 		}
 	}
+	g := api.Group(audit.Unnamed, resource.OceanSettings{})
+	g.Unknown = o.unknown
 	c.OceanGroups = append(c.OceanGroups, g)
 	c.Declare(g.Resource, call.Place)
 	return g.Resource, o.err
@@ -101,15 +104,17 @@ func addOceanGroup(call *Call, c *input.Contents) (string, error) {
 type oceanInputs struct {
 	call     *Call
 	contents *input.Contents
-	group    *audit.OceanGroup
+	// group is its full name, and unknown the fields whose values are not known.
+	group   string
+	unknown []string
 	// err is the first value of a wrong type.
 	err error
 }
 
-func (o *oceanInputs) nodes() audit.OceanNodes {
+func (o *oceanInputs) nodes() resource.OceanNodes {
 	const in = "nodePoolProperties."
 	v := o.call.Var
-	return audit.OceanNodes{
+	nodes := resource.OceanNodes{
 		MaxPods:           o.whole(in+"maxPodsPerNode", v("max_pods_per_node")),
 		PublicIP:          o.flag(in+"enableNodePublicIP", v("enable_node_public_ip")),
 		DiskSizeGB:        o.whole(in+"osDiskSizeGB", v("os_disk_size_gb")),
@@ -119,14 +124,15 @@ func (o *oceanInputs) nodes() audit.OceanNodes {
 		KubernetesVersion: o.at(in+"kubernetesVersion", v("kubernetes_version")).Text(),
 		PodSubnets:        o.at(in+"podSubnetIDs", v("pod_subnet_ids")).Texts(),
 		VNetSubnets:       o.at(in+"vnetSubnetIDs", v("vnet_subnet_ids")).Texts(),
-		MaxMapCount:       o.whole(in+"linuxOSConfig", v("linux_os_config").Attr("vm_max_map_count")),
 	}
+	nodes.Linux.Sysctls.MaxMapCount = o.whole(in+"linuxOSConfig", v("linux_os_config").Attr("vm_max_map_count"))
+	return nodes
 }
 
-func (o *oceanInputs) filters() audit.OceanFilters {
+func (o *oceanInputs) filters() resource.OceanFilters {
 	const in = "vmSizes.filters."
 	v := func(name string) hcleval.Value { return o.call.Var("vmsizes_filters_" + name) }
-	return audit.OceanFilters{
+	return resource.OceanFilters{
 		MinVCPU:               o.whole(in+"minVCpu", v("min_vcpu")),
 		MaxVCPU:               o.whole(in+"maxVCpu", v("max_vcpu")),
 		MinMemoryGiB:          o.number(in+"minMemoryGiB", v("min_memory_gib")),
@@ -145,9 +151,9 @@ func (o *oceanInputs) filters() audit.OceanFilters {
 	}
 }
 
-func (o *oceanInputs) roll() *audit.OceanRoll {
+func (o *oceanInputs) roll() *resource.OceanRoll {
 	v := o.call.Var
-	return &audit.OceanRoll{
+	return &resource.OceanRoll{
 		BatchSizePercentage:       o.whole("roll.batchSizePercentage", v("batch_size_percentage")),
 		BatchMinHealthyPercentage: o.whole("roll.batchMinHealthyPercentage", v("batch_min_healthy_percentage")),
 		Comment:                   o.at("roll.comment", v("comment")).Text(),
@@ -157,27 +163,23 @@ func (o *oceanInputs) roll() *audit.OceanRoll {
 	}
 }
 
-func (o *oceanInputs) headrooms() []audit.OceanHeadroom {
-	amount := func(field, name string) int64 {
-		return *cmp.Or(o.whole("autoScale.headrooms."+field, o.call.Var("autoscale_headrooms_"+name)), new(int64))
+func (o *oceanInputs) headrooms() []resource.OceanHeadroom {
+	amount := func(field, name string) resource.Int {
+		return *cmp.Or(o.whole("autoScale.headrooms."+field, o.call.Var("autoscale_headrooms_"+name)), new(resource.Int))
 	}
-	h := audit.OceanHeadroom{
+	return []resource.OceanHeadroom{{
 		Units: amount("numOfUnits", "num_of_units"), CPU: amount("cpuPerUnit", "cpu_per_unit"),
 		Memory: amount("memoryPerUnit", "memory_per_unit"), GPU: amount("gpuPerUnit", "gpu_per_unit"),
-	}
-	if h == (audit.OceanHeadroom{}) {
-		return nil
-	}
-	return []audit.OceanHeadroom{h}
+	}}
 }
 
 // at records where a field's value is written, and whether it is known.
 func (o *oceanInputs) at(field string, v hcleval.Value) hcleval.Value {
 	if v.Set() {
-		o.contents.Locate(o.group.Resource, field, v.Place())
+		o.contents.Locate(o.group, field, v.Place())
 	}
 	if !v.Known() {
-		o.group.Unknown = append(o.group.Unknown, field)
+		o.unknown = append(o.unknown, field)
 	}
 	return v
 }
@@ -190,7 +192,7 @@ func (o *oceanInputs) number(field string, v hcleval.Value) *float64 {
 	return nil
 }
 
-func (o *oceanInputs) whole(field string, v hcleval.Value) *int64 {
+func (o *oceanInputs) whole(field string, v hcleval.Value) *resource.Int {
 	if o.number(field, v) == nil {
 		return nil
 	}
@@ -198,7 +200,7 @@ func (o *oceanInputs) whole(field string, v hcleval.Value) *int64 {
 	if !ok && o.err == nil {
 		o.err = v.Errorf("wrong type: a whole number is required")
 	}
-	return &n
+	return new(resource.Int(n))
 }
 
 func (o *oceanInputs) flag(field string, v hcleval.Value) *bool {

@@ -20,7 +20,7 @@ var onPremComputed = []string{
 func ipBlock(path string) string { return path + ".netmask " + path + ".gateway " + path + ".ips.ip " }
 
 func vmwareClusterKind(collection audit.Kind) *kind {
-	return onPremClusterKind[resource.VMwareCluster](collection, onPremProperties{
+	return onPremClusterKind((*resource.VMwareCluster).Cluster, collection, onPremProperties{
 		{audit.OnPremVersion, "on_prem_version"},
 		{audit.OnPremNodeSize, "control_plane_node.cpus control_plane_node.memory"},
 		{audit.OnPremReplicas, "control_plane_node.replicas"},
@@ -43,7 +43,7 @@ func vmwareClusterKind(collection audit.Kind) *kind {
 const machines = "node_pool_config.node_configs.node_ip"
 
 func bareMetalClusterKind(collection audit.Kind) *kind {
-	return onPremClusterKind[resource.BareMetalCluster](collection, onPremProperties{
+	return onPremClusterKind((*resource.BareMetalCluster).Cluster, collection, onPremProperties{
 		{audit.OnPremVersion, "bare_metal_version"},
 		{audit.OnPremControlPlaneIPs, "control_plane.control_plane_node_pool_config." + machines},
 		{audit.OnPremLoadBalancer, "load_balancer.manual_lb_config load_balancer.bgp_lb_config.bgp_peer_configs" +
@@ -58,7 +58,7 @@ func bareMetalClusterKind(collection audit.Kind) *kind {
 }
 
 var (
-	vmwarePoolKind = onPremPoolKind[resource.VMwareNodePool]("vmware_cluster", audit.VMwareClusters, audit.VMwareNodePools, onPremProperties{
+	vmwarePoolKind = onPremPoolKind((*resource.VMwareNodePool).Pool, "vmware_cluster", audit.VMwareClusters, audit.VMwareNodePools, onPremProperties{
 		{audit.OnPremVersion, "on_prem_version"},
 		{audit.OnPremNodeSize, "config.cpus config.memory_mb config.boot_disk_size_gb"},
 		{audit.OnPremReplicas, "config.replicas"},
@@ -68,20 +68,14 @@ var (
 		{audit.OnPremTaints, "config.taints"},
 		{audit.OnPremLabels, "config.labels"},
 	})
-	bareMetalPoolKind = onPremPoolKind[resource.BareMetalNodePool]("bare_metal_cluster", audit.BareMetalClusters, audit.BareMetalNodePools, onPremProperties{
+	bareMetalPoolKind = onPremPoolKind((*resource.BareMetalNodePool).Pool, "bare_metal_cluster", audit.BareMetalClusters, audit.BareMetalNodePools, onPremProperties{
 		{audit.OnPremNodeIPs, machines},
 		{audit.OnPremTaints, "node_pool_config.taints"},
 		{audit.OnPremLabels, "node_pool_config.labels"},
 	})
 )
 
-// A wireResource is a pointer to a struct of package resource.
-type wireResource[T any] interface {
-	*T
-	resource.Resource
-}
-
-func onPremClusterKind[T any, P wireResource[T]](collection audit.Kind, properties onPremProperties) *kind {
+func onPremClusterKind[T any](construct func(*T, resource.OnPremDeclaration) *audit.OnPremCluster, collection audit.Kind, properties onPremProperties) *kind {
 	properties = append(properties, onPremProperties{
 		{audit.OnPremAdminMembership, "admin_cluster_membership"},
 		{audit.OnPremVIPs, "load_balancer.vip_config disable_bundled_ingress"},
@@ -99,36 +93,28 @@ func onPremClusterKind[T any, P wireResource[T]](collection audit.Kind, properti
 					delete(balancer, key)
 				}
 			}
-			unknown, err := addOnPrem[T, P](rd, r, properties)
-			if err == nil {
-				rd.OnPremClusters[len(rd.OnPremClusters)-1].Unknown |= unknown
-			}
-			return err
+			return addOnPrem(rd, r, properties, construct, &rd.OnPremClusters)
 		},
 	}
 }
 
-func onPremPoolKind[T any, P wireResource[T]](parent string, clusters, collection audit.Kind, properties onPremProperties) *kind {
+func onPremPoolKind[T any](construct func(*T, resource.OnPremDeclaration) *audit.OnPremPool, parent string, clusters, collection audit.Kind, properties onPremProperties) *kind {
 	return &kind{
 		computed: onPremComputed,
 		name: func(r *instance) string {
 			return r.parent(parent, audit.OnPremService, clusters) + "/" + string(collection) + "/" + r.ownName()
 		},
 		add: func(rd *reading, r *instance) error {
-			unknown, err := addOnPrem[T, P](rd, r, properties)
-			if err == nil {
-				rd.OnPremPools[len(rd.OnPremPools)-1].Unknown |= unknown
-			}
-			return err
+			return addOnPrem(rd, r, properties, construct, &rd.OnPremPools)
 		},
 	}
 }
 
-// addOnPrem adds a cluster or a pool, and returns the properties of it that are not known.
-func addOnPrem[T any, P wireResource[T]](rd *reading, r *instance, properties onPremProperties) (audit.OnPremProperty, error) {
-	name, unknown := r.kind.name(r), unknownOf(r, properties)
+// addOnPrem adds a cluster or a pool to its list.
+func addOnPrem[API, Mapped any](rd *reading, r *instance, properties onPremProperties, construct func(*API, resource.OnPremDeclaration) Mapped, list *[]Mapped) error {
+	name, declared := r.kind.name(r), resource.OnPremDeclaration{Unknown: unknownOf(r, properties), New: r.created}
 	if r.lacks("name") {
-		unknown |= audit.OnPremName
+		declared.Unknown |= audit.OnPremName
 	}
 	attrs := object{"name": name}
 	for key, value := range r.attrs {
@@ -137,13 +123,13 @@ func addOnPrem[T any, P wireResource[T]](rd *reading, r *instance, properties on
 			attrs[key] = value
 		}
 	}
-	var api T
+	var api API
 	if err := decode(attrs, &api); err != nil {
-		return 0, err
+		return err
 	}
-	P(&api).AddTo(&rd.Inventory)
+	*list = append(*list, construct(&api, declared))
 	rd.declare(name, r)
-	return unknown, nil
+	return nil
 }
 
 // markOnPremPoolsRead takes a cluster that is declared together with pools to have no others.

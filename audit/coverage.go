@@ -3,8 +3,11 @@ package audit
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
+
+	"github.com/pooldrift/pooldrift/internal/panics"
 )
 
 // Coverage reports what the other rules needed and did not get. [Evaluate] always runs it, last.
@@ -12,7 +15,7 @@ var Coverage = &Rule{
 	ID:       "coverage.unreadable",
 	Severity: Warning,
 	Doc:      "Everything that a rule needs can be read.",
-	Reason: "A denied call, a zone left out of a list or an input that was not supplied leaves resources unjudged. " +
+	Reason: "A denied call, a zone left out of a list, or an input that is broken or was not supplied leaves resources unjudged. So does a bug in a reader or a rule. " +
 		"Their findings neither open nor resolve until the read works. " +
 		"A project that simply does not use an API, and has it disabled, is not reported.",
 	Example: "A pool names a reservation in a project where the auditor lacks compute.reservations.list.",
@@ -25,12 +28,34 @@ var Coverage = &Rule{
 				p.Report(lostCoverage(p.Inventory.Target, gaps))
 			}
 		}
+		for rule, err := range p.result.failed {
+			p.Report(failedRule(p.Inventory.Target, rule, err))
+		}
 	},
+}
+
+func failedRule(target Target, rule string, err error) Finding {
+	subject := "the inputs"
+	if target.Project != "" {
+		subject = target.String()
+	}
+	return Finding{
+		Resource: ProjectName(cmp.Or(target.Project, Unnamed)),
+		Field:    path.Join(string(target.Family), "rules", rule),
+		Message:  fmt.Sprintf("Rule %s could not judge %s: %v. Its findings neither open nor resolve.", rule, subject, err),
+		Fix:      panics.Advice,
+	}
 }
 
 // lostCoverage describes the gaps of one source as one finding, so that an outage of many zones is one alert.
 func lostCoverage(target Target, gaps []Gap) Finding {
 	gap := gaps[0]
+	if file := gap.Source.Name; gap.Source.Kind == Files {
+		return Finding{
+			Resource: ProjectName(Unnamed), Field: string(Files), Key: file, Involves: []string{file},
+			Message: fmt.Sprintf("Cannot read %s. What the file holds is not judged.", strings.TrimSuffix(gap.Cause, ".")), Fix: gap.Fix,
+		}
+	}
 	where := "project " + gap.Source.Project
 	if gap.Source.Name != "" {
 		where = ShortName(gap.Source.Name)

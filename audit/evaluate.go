@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/pooldrift/pooldrift/internal/panics"
 )
 
 // A Result is the outcome of one evaluation.
@@ -18,21 +20,29 @@ type Result struct {
 
 	needed  map[Source]bool
 	skipped map[subject]bool
+	// failed holds the panic of each rule that had one, by the rule's id.
+	failed  map[string]error
 	present func() map[string]bool
 }
 
 type subject struct{ rule, resource, related string }
 
 // Evaluate applies the rules, and then [Coverage], to the inventory.
+// A rule that panics stops no other. What it had reported stands, it counts as having judged nothing, and Coverage names it.
 func Evaluate(inv *Inventory, rules []*Rule) *Result {
-	r := &Result{needed: map[Source]bool{}, skipped: map[subject]bool{}, present: sync.OnceValue(inv.names)}
+	r := &Result{needed: map[Source]bool{}, skipped: map[subject]bool{}, failed: map[string]error{}, present: sync.OnceValue(inv.names)}
 	for _, s := range inv.Target.Sources() {
 		r.needed[s] = true
+	}
+	for s := range inv.Read {
+		if s.Kind == Files {
+			r.needed[s] = true
+		}
 	}
 	p := &Pass{Inventory: inv, result: r, derived: map[*derivation]any{}}
 	for _, p.rule = range rules {
 		if p.rule != Coverage {
-			p.rule.Check(p)
+			p.check()
 		}
 	}
 	r.Needs = slices.SortedFunc(maps.Keys(r.needed), CompareSources)
@@ -51,6 +61,13 @@ func Evaluate(inv *Inventory, rules []*Rule) *Result {
 		return repeated
 	})
 	return r
+}
+
+func (p *Pass) check() {
+	if err := panics.Catch(func() error { p.rule.Check(p); return nil }); err != nil {
+		p.Skip("", "")
+		p.result.failed[p.rule.ID] = err
+	}
 }
 
 // Compare orders findings by urgency, then by resource and rule.

@@ -9,11 +9,12 @@ import (
 type Inventory struct {
 	// Target is what is being audited; resources of other projects are only context. If it is zero, everything is audited.
 	Target Target
-	// Now is when the inventory was taken.
+	// Now is when the inventory was taken. If it is zero, nothing is reported as expiring.
 	Now time.Time
 
 	Projects           []Project
 	Pools              []*Pool
+	ComputeClasses     []ComputeClass
 	Reservations       []*Reservation
 	FutureReservations []*FutureReservation
 	Commitments        []Commitment
@@ -84,6 +85,7 @@ func (inv *Inventory) SetZones(cluster string, zones []string) {
 func (inv *Inventory) Add(other *Inventory) {
 	inv.Projects = append(inv.Projects, other.Projects...)
 	inv.Pools = append(inv.Pools, other.Pools...)
+	inv.ComputeClasses = append(inv.ComputeClasses, other.ComputeClasses...)
 	inv.Reservations = append(inv.Reservations, other.Reservations...)
 	inv.FutureReservations = append(inv.FutureReservations, other.FutureReservations...)
 	inv.Commitments = append(inv.Commitments, other.Commitments...)
@@ -112,6 +114,11 @@ func (inv *Inventory) Add(other *Inventory) {
 // Remove takes out, in place, the resources that findings can be about and whose full name is to go.
 func (inv *Inventory) Remove(goes func(resource string) bool) {
 	inv.Pools = slices.DeleteFunc(inv.Pools, func(r *Pool) bool { return goes(r.Resource) })
+	for i, class := range inv.ComputeClasses {
+		// Add shares a class's priorities between inventories.
+		inv.ComputeClasses[i].Priorities = slices.DeleteFunc(slices.Clone(class.Priorities), func(r Priority) bool { return goes(r.Resource) })
+	}
+	inv.ComputeClasses = slices.DeleteFunc(inv.ComputeClasses, func(class ComputeClass) bool { return len(class.Priorities) == 0 })
 	inv.Reservations = slices.DeleteFunc(inv.Reservations, func(r *Reservation) bool { return goes(r.Resource) })
 	inv.FutureReservations = slices.DeleteFunc(inv.FutureReservations, func(r *FutureReservation) bool { return goes(r.Resource) })
 	inv.OnPremClusters = slices.DeleteFunc(inv.OnPremClusters, func(r *OnPremCluster) bool { return goes(r.Resource) })

@@ -55,8 +55,11 @@ func ProjectName(project string) string {
 }
 
 // ShortName drops the service and the collection words from a full resource
-// name, which leaves, for example, "ml-prod/us-central1/train/gpu".
+// name, which leaves, for example, "ml-prod/us-central1/train/gpu". A ComputeClass goes by its name.
 func ShortName(resource string) string {
+	if class := ClassOf(resource); class != "" {
+		return "ComputeClass " + class
+	}
 	segments := strings.Split(strings.TrimPrefix(resource, "//"), "/")
 	var ids []string
 	for i := 2; i < len(segments); i += 2 {

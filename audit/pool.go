@@ -33,20 +33,11 @@ type Pool struct {
 
 	Settings Settings
 
-	// Class is set if this is not a pool yet, but what a ComputeClass asks for. Name is then the class's.
+	// Class makes the rules take the pool for a priority of the ComputeClass called Name.
+	// No reader sets it: use [Inventory.ComputeClasses] instead.
 	Class *ClassPriority
 
 	Unknown Property
-}
-
-// A ClassPriority is what a priority of a ComputeClass leaves for GKE to choose, where a pool would state it.
-// So does an [Accelerator] of such a pool whose type is empty or whose count is 0.
-type ClassPriority struct {
-	// Family and MinCores narrow down a machine type that is unknown.
-	Family   string
-	MinCores int64
-	// AnyZone is set if the reservation need only be in one of the pool's zones or, if it has none, anywhere.
-	AnyZone bool
 }
 
 // Settings are the parts of a pool that only custom rules read. One that is nil, empty text or 0 is not known.

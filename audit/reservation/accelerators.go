@@ -20,18 +20,18 @@ var accelerators = &audit.Rule{
 	Check:   gpus.check,
 }
 
-var gpus = property{audit.PropertyMachineType | audit.PropertyAccelerators, func(p *audit.Pass, pool *audit.Pool, r *audit.Reservation) (difference, verdict) {
-	if !sameType(pool, r) || slices.Equal(pool.Accelerators, r.Accelerators) {
+var gpus = property{audit.PropertyMachineType | audit.PropertyAccelerators, func(p *audit.Pass, who *consumer, r *audit.Reservation) (difference, verdict) {
+	if !sameType(who, r) || slices.Equal(who.Accelerators, r.Accelerators) {
 		return same()
 	}
-	if len(pool.Accelerators) == 0 || len(r.Accelerators) == 0 {
+	if len(who.Accelerators) == 0 || len(r.Accelerators) == 0 {
 		if builtIn, known := builtInGPUs(p, r); !known {
 			return difference{}, unknown
 		} else if builtIn > 0 {
 			return same()
 		}
 	}
-	v := values{"config.accelerators", describeGPUs(r.Accelerators), describeGPUs(pool.Accelerators)}
+	v := values{"config.accelerators", describeGPUs(r.Accelerators), describeGPUs(who.Accelerators)}
 	return difference{v, "has", "holds", func(pool *audit.Pool) string { return setGPUs(pool, r.Accelerators) }}, differs
 }}
 

@@ -27,12 +27,12 @@ var affinityInvalid = &audit.Rule{
 	Fix:     "Recreate the pool with a valid affinity.",
 	Source:  consumingDocs,
 	Check: func(p *audit.Pass) {
-		for pool := range pools(p) {
-			if pool.Unknown.Has(audit.PropertyAffinity) {
-				p.Skip(pool.Resource, "")
-			} else if f, found := affinityFault(pool.Affinity); found {
-				f.Resource = pool.Resource
-				p.Report(reword(pool, f))
+		for who := range consumers(p) {
+			if who.Unknown.Has(audit.PropertyAffinity) {
+				p.Skip(who.Resource, "")
+			} else if f, found := affinityFault(who.Affinity); found {
+				f.Resource = who.Resource
+				p.Report(reword(who, f))
 			}
 		}
 	},

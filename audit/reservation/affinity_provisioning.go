@@ -17,35 +17,18 @@ var affinityProvisioning = &audit.Rule{
 	Fix:     "Recreate the pool with --reservation-affinity none, or with ordinary VMs.",
 	Source:  "https://docs.cloud.google.com/compute/docs/instances/reservations-consume",
 	Check: func(p *audit.Pass) {
-		for pool := range pools(p) {
-			model, affinity := provisioning(pool), cmp.Or(pool.Affinity.Type, automatic)
+		for who := range consumers(p) {
+			model, affinity := who.provisioning, cmp.Or(who.Affinity.Type, automatic)
 			switch {
-			case pool.Unknown.Has(audit.PropertyAffinity | audit.PropertyProvisioning):
-				p.Skip(pool.Resource, "")
-			case pool.Queued && affinity != noReservation, model != "" && affinity == specific:
-				p.Report(reword(pool, audit.Finding{
-					Resource: pool.Resource, Field: typeField, Expected: noReservation, Actual: affinity,
+			case who.Unknown.Has(audit.PropertyAffinity | audit.PropertyProvisioning):
+				p.Skip(who.Resource, "")
+			case model == queuedProvisioning && affinity != noReservation, model != "" && affinity == specific:
+				p.Report(reword(who, audit.Finding{
+					Resource: who.Resource, Field: typeField, Expected: noReservation, Actual: affinity,
 					Message: fmt.Sprintf("The pool uses %s, which cannot consume a reservation and needs %s, but its affinity is %s. New nodes will fail to start.", model, noReservation, affinity),
 					Fix:     recreatePool("--reservation-affinity", "none"),
 				}))
 			}
 		}
 	},
-}
-
-// provisioning names what keeps the pool's VMs out of every reservation. It is empty for ordinary VMs.
-func provisioning(pool *audit.Pool) string {
-	switch {
-	case pool.Queued:
-		return "queued provisioning"
-	case pool.Spot:
-		return "Spot VMs"
-	case pool.Preemptible:
-		return "preemptible VMs"
-	case pool.FlexStart:
-		return "flex-start VMs"
-	case pool.SoleTenant:
-		return "sole-tenant nodes"
-	}
-	return ""
 }

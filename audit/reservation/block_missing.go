@@ -27,10 +27,10 @@ var blockMissing = &audit.Rule{
 					list = changeReservation("sub-blocks list", c.reservation, "--block-name", c.ref.block)
 				}
 				fix := fmt.Sprintf("Recreate the pool with --reservation-affinity specific --reservation %s, or with a %s listed by: %s", quote(whole.String()), blockNouns[lost.Kind], list)
-				if c.pool.Class != nil {
+				if c.consumer.class != nil {
 					fix = fmt.Sprintf("Take out reservationBlock, or name a %s listed by: %s", blockNouns[lost.Kind], list)
 				}
-				p.Report(c.finding(values{valuesField, "", c.pool.Affinity.Values[0]},
+				p.Report(c.finding(values{valuesField, "", c.consumer.Affinity.Values[0]},
 					fmt.Sprintf("The pool names %s, but %s has no such %s. %s", c.ref, c, blockNouns[lost.Kind], willFail), fix))
 			case matches, doubtful:
 			}

@@ -63,13 +63,13 @@ func (l *load) unexplainedUse(p *audit.Pass) (others int64, _ verdict) {
 	var explained amount
 	projects := map[string]bool{}
 	for _, c := range l.claims {
-		_, existing := groupSizes(p, c.pool, c.zone)
+		_, existing := groupSizes(p, c.consumer, c.zone)
 		if existing.partial {
-			_, most := limits(p, c.pool, c.zone)
+			_, most := limits(p, c.consumer, c.zone)
 			existing.n, existing.partial = most.n, most.partial
 		}
 		explained = explained.plus(existing.times(c.perNode()))
-		projects[c.pool.Project] = true
+		projects[c.consumer.Project] = true
 	}
 	if explained.failed {
 		return 0, unknown

@@ -18,17 +18,17 @@ var maximum = &audit.Rule{
 	Source:  consumingDocs,
 	Check: func(p *audit.Pass) {
 		for c, l := range loadedClaims(p) {
-			a := c.pool.Autoscaling
-			if a == nil || c.pool.AutoProvisioned || l.tightest.overbooked() || spread(c.pool) && c.zone != c.pool.Zones[0] {
+			a := c.consumer.pool.Autoscaling
+			if a == nil || c.consumer.pool.AutoProvisioned || l.tightest.overbooked() || spread(c.consumer) && c.zone != c.consumer.Zones[0] {
 				continue
 			}
 			holds, zones, field, flag := c.reservation.Count, []string{c.zone}, "autoscaling.maxNodeCount", "max-nodes"
 			if a.Total {
 				field, flag = "autoscaling.totalMaxNodeCount", "total-max-nodes"
 			}
-			if spread(c.pool) {
+			if spread(c.consumer) {
 				var known bool
-				zones = c.pool.Zones
+				zones = c.consumer.Zones
 				if holds, known = c.heldInAllZones(p); !known {
 					c.skip(p)
 					continue
@@ -36,7 +36,7 @@ var maximum = &audit.Rule{
 			}
 			if fits := holds / c.perNode(); a.Max > fits {
 				lower := []string{"--enable-autoscaling", "--" + strings.Replace(flag, "max", "min", 1), fmt.Sprint(min(a.Min, fits)), "--" + flag, fmt.Sprint(fits)}
-				fix := updatePool(c.pool, lower...)
+				fix := updatePool(c.consumer.pool, lower...)
 				if fits == 0 {
 					fix = resize(c.reservation, a.Max*c.perNode())
 				}
@@ -50,7 +50,7 @@ var maximum = &audit.Rule{
 }
 
 func (c *claim) heldInAllZones(p *audit.Pass) (count int64, known bool) {
-	for _, zone := range c.pool.Zones {
+	for _, zone := range c.consumer.Zones {
 		r := fleetOf(p).reservations[reservationName(c.owner, zone, c.ref.name)]
 		if r == nil || r.Unknown.Has(audit.PropertySize) {
 			return 0, false

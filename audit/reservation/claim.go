@@ -8,10 +8,10 @@ import (
 	"github.com/pooldrift/pooldrift/audit"
 )
 
-// A claim is a pool's demand for the reservation that it names, in one of its zones.
+// A claim is a consumer's demand for the reservation that it names, in one of its zones.
 type claim struct {
-	pool *audit.Pool
-	ref  reference
+	consumer *consumer
+	ref      reference
 	// owner is the id of the project that should hold the reservation.
 	// The zone is empty if a ComputeClass would take it from any, and none has it.
 	owner, zone string
@@ -28,7 +28,7 @@ type docket struct{ decided, open []*claim }
 
 var docketOf = audit.Derive(func(p *audit.Pass) (d docket) {
 	for _, c := range fleetOf(p).claims {
-		if !p.Inventory.Audits(c.pool.Project) {
+		if !p.Inventory.Audits(c.consumer.Project) {
 			continue
 		}
 		// A file may hold the reservation without proving anything of the rest of its project.
@@ -38,9 +38,9 @@ var docketOf = audit.Derive(func(p *audit.Pass) (d docket) {
 			d.decided = append(d.decided, c)
 			continue
 		}
-		if c.pool.Class != nil && c.owner == audit.Unnamed {
+		if c.consumer.class != nil && c.owner == audit.Unnamed {
 			// With no project to list, the class's reader says what is lacking under the priority's own name.
-			source.Name = c.pool.Resource
+			source.Name = c.consumer.Resource
 			p.Need(source, "")
 		}
 		d.open = append(d.open, c)
@@ -50,8 +50,8 @@ var docketOf = audit.Derive(func(p *audit.Pass) (d docket) {
 
 // decided yields the audited claims whose reservation is known to exist or known not to, and skips the rest.
 func decided(p *audit.Pass) iter.Seq[*claim] {
-	for _, pool := range fleetOf(p).vague {
-		p.Skip(pool.Resource, "")
+	for _, who := range fleetOf(p).vague {
+		p.Skip(who.Resource, "")
 	}
 	for _, c := range docketOf(p).open {
 		c.skip(p)
@@ -65,7 +65,7 @@ func claims(p *audit.Pass, properties audit.Property) iter.Seq[*claim] {
 		for c := range decided(p) {
 			switch {
 			case c.reservation == nil:
-			case (c.pool.Unknown | c.reservation.Unknown).Has(properties):
+			case (c.consumer.Unknown | c.reservation.Unknown).Has(properties):
 				c.skip(p)
 			case !yield(c):
 				return
@@ -74,19 +74,19 @@ func claims(p *audit.Pass, properties audit.Property) iter.Seq[*claim] {
 	}
 }
 
-func (c *claim) skip(p *audit.Pass) { p.Skip(c.pool.Resource, c.resource) }
+func (c *claim) skip(p *audit.Pass) { p.Skip(c.consumer.Resource, c.resource) }
 
 // String names the reservation as a message does.
 func (c *claim) String() string {
 	if c.zone == "" {
 		return fmt.Sprintf("reservation %s of project %s", c.ref.name, c.owner)
 	}
-	if c.owner != c.pool.Project {
+	if c.owner != c.consumer.Project {
 		return fmt.Sprintf("reservation %s of project %s in %s", c.ref.name, c.owner, c.zone)
 	}
 	return fmt.Sprintf("reservation %s in %s", c.ref.name, c.zone)
 }
 
 func (c *claim) finding(v values, message, fix string) audit.Finding {
-	return reword(c.pool, audit.Finding{Resource: c.pool.Resource, Related: c.resource, Field: v.field, Expected: v.expected, Actual: v.actual, Message: message, Fix: fix})
+	return reword(c.consumer, audit.Finding{Resource: c.consumer.Resource, Related: c.resource, Field: v.field, Expected: v.expected, Actual: v.actual, Message: message, Fix: fix})
 }

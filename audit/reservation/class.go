@@ -12,16 +12,16 @@ import (
 
 // claimedZones returns the zones in which the pool needs the reservation. A ComputeClass that
 // does not say goes where the reservation is; if it is nowhere, the one zone returned is empty.
-func claimedZones(p *audit.Pass, pool *audit.Pool, owner, name string) []string {
-	if pool.Class == nil || !pool.Class.AnyZone {
-		return pool.Zones
+func claimedZones(p *audit.Pass, who *consumer, owner, name string) []string {
+	if who.class == nil || !who.class.AnyZone {
+		return who.Zones
 	}
 	var zones []string
 	fits := map[string]bool{}
 	for _, r := range namesakes(p)[namesake{name: name, project: owner}] {
-		if len(pool.Zones) == 0 || slices.Contains(pool.Zones, r.Zone) {
+		if len(who.Zones) == 0 || slices.Contains(who.Zones, r.Zone) {
 			zones = append(zones, r.Zone)
-			if found, _ := differences(p, pool, r); len(found) == 0 {
+			if found, _ := differences(p, who, r); len(found) == 0 {
 				fits[region(r.Zone)] = true
 			}
 		}
@@ -32,31 +32,31 @@ func claimedZones(p *audit.Pass, pool *audit.Pool, owner, name string) []string 
 		return slices.DeleteFunc(zones, func(zone string) bool { return !fits[region(zone)] })
 	case len(zones) > 0:
 		return zones
-	case len(pool.Zones) > 0:
-		return pool.Zones
+	case len(who.Zones) > 0:
+		return who.Zones
 	}
 	return []string{""}
 }
 
 // asProvisioned returns the pool that GKE would make of a ComputeClass's priority for the reservation, which decides what the priority leaves open.
 // The reservation comes back with its built-in GPUs, since a priority may choose its machines by those alone.
-func asProvisioned(p *audit.Pass, priority *audit.Pool, reservation *audit.Reservation) (*audit.Pool, *audit.Reservation) {
-	pool, r := *priority, *reservation
-	if pool.MachineType == "" {
-		if pool.MachineType = chooseType(pool.Class, &r); pool.MachineType != "" {
-			pool.Unknown &^= audit.PropertyMachineType
+func asProvisioned(p *audit.Pass, priority *consumer, reservation *audit.Reservation) (*consumer, *audit.Reservation) {
+	who, r := *priority, *reservation
+	if who.MachineType == "" {
+		if who.MachineType = chooseType(who.class, &r); who.MachineType != "" {
+			who.Unknown &^= audit.PropertyMachineType
 		}
 	}
-	pool.PlacementPolicy = cmp.Or(pool.PlacementPolicy, r.PlacementPolicy)
+	who.PlacementPolicy = cmp.Or(who.PlacementPolicy, r.PlacementPolicy)
 	if gpu := builtInGPUType(r.MachineType); gpu != "" && len(r.Accelerators) == 0 {
 		count, _ := builtInGPUs(p, reservation)
 		r.Accelerators = []audit.Accelerator{{Type: gpu, Count: count}}
 	}
-	if len(pool.Accelerators) == 1 && len(r.Accelerators) == 1 {
-		asked, held := pool.Accelerators[0], r.Accelerators[0]
-		pool.Accelerators = []audit.Accelerator{{Type: cmp.Or(asked.Type, held.Type), Count: cmp.Or(asked.Count, held.Count)}}
+	if len(who.Accelerators) == 1 && len(r.Accelerators) == 1 {
+		asked, held := who.Accelerators[0], r.Accelerators[0]
+		who.Accelerators = []audit.Accelerator{{Type: cmp.Or(asked.Type, held.Type), Count: cmp.Or(asked.Count, held.Count)}}
 	}
-	return &pool, &r
+	return &who, &r
 }
 
 // chooseType returns the reservation's machine type if the priority allows it, and otherwise what the priority asks for.
@@ -91,7 +91,7 @@ func (c *claim) missingFromClass(p *audit.Pass) audit.Finding {
 		owner = "the cluster's project"
 	}
 	message := fmt.Sprintf("The pool names reservation %s, but %s has none of that name in %s.", c.ref.name, owner, cmp.Or(c.zone, "any zone"))
-	fix := "Correct the name or project in reservations.specific, or create the reservation. " + createReservation(c.pool, c.owner, c.zone, c.ref.name, 1)
+	fix := "Correct the name or project in reservations.specific, or create the reservation. " + createReservation(c.consumer, c.owner, c.zone, c.ref.name, 1)
 	var zones []string
 	for _, r := range namesakes(p)[namesake{name: c.ref.name, project: c.owner}] {
 		zones = append(zones, r.Zone)
@@ -100,20 +100,20 @@ func (c *claim) missingFromClass(p *audit.Pass) audit.Finding {
 		message += fmt.Sprintf(" There is one in %s.", strings.Join(zones, ", "))
 		fix = fmt.Sprintf("Keep the priority's zones to %s.", strings.Join(zones, ", "))
 	}
-	return c.finding(values{valuesField, "", c.pool.Affinity.Values[0]}, message+" "+willFail, fix)
+	return c.finding(values{valuesField, "", c.consumer.Affinity.Values[0]}, message+" "+willFail, fix)
 }
 
 var classAffinities = strings.NewReplacer(specific, "Specific", automaticOnly, "AnyThenFail", automatic, "AnyBestEffort", noReservation, "None")
 
 // reword puts a finding on a ComputeClass in the class's terms. One on a real pool comes back as it is.
-func reword(pool *audit.Pool, f audit.Finding) audit.Finding {
-	if pool.Class == nil {
+func reword(who *consumer, f audit.Finding) audit.Finding {
+	if who.class == nil {
 		return f
 	}
 	if rest, ok := strings.CutPrefix(f.Message, "The pool "); ok {
-		f.Message = "A priority of ComputeClass " + pool.Name + " " + rest
+		f.Message = "A priority of ComputeClass " + who.Name + " " + rest
 	} else {
-		f.Message = "In ComputeClass " + pool.Name + ", t" + strings.TrimPrefix(f.Message, "T")
+		f.Message = "In ComputeClass " + who.Name + ", t" + strings.TrimPrefix(f.Message, "T")
 	}
 	f.Message = strings.Replace(classAffinities.Replace(f.Message), willFail, "The priority will get no nodes from it.", 1)
 	f.Fix = cmp.Or(classFix(f), f.Fix)

@@ -25,26 +25,26 @@ func changeReservation(verb string, r *audit.Reservation, flags ...string) strin
 	return gcloud(append(strings.Fields("compute reservations "+verb), r.Name, "--zone", r.Zone, "--project", r.Project), flags)
 }
 
-// createReservation returns the command that creates a reservation which fits the pool.
-func createReservation(pool *audit.Pool, owner, zone, name string, count int64) string {
-	if chipsPerNode(pool.MachineType) > 0 {
-		return fmt.Sprintf("Request a %s reservation named %s in %s of project %s; TPU capacity comes through a future reservation.", series(pool.MachineType), name, zone, owner)
+// createReservation returns the command that creates a reservation which fits the consumer.
+func createReservation(who *consumer, owner, zone, name string, count int64) string {
+	if chipsPerNode(who.MachineType) > 0 {
+		return fmt.Sprintf("Request a %s reservation named %s in %s of project %s; TPU capacity comes through a future reservation.", series(who.MachineType), name, zone, owner)
 	}
-	flags := []string{"--machine-type", cmp.Or(pool.MachineType, "MACHINE_TYPE"), "--vm-count", fmt.Sprint(max(count, 1))}
-	flags = append(flags, acceleratorFlags(pool.Accelerators)...)
-	flags = append(flags, slices.Repeat([]string{"--local-ssd", "interface=scsi,size=375"}, int(min(max(pool.SCSIDisks, 0), maxDisks)))...)
-	flags = append(flags, slices.Repeat([]string{"--local-ssd", "interface=nvme,size=375"}, int(min(max(pool.NVMeDisks, 0), maxDisks)))...)
-	if platformKey(pool.MinCPUPlatform) != "" {
-		flags = append(flags, "--min-cpu-platform", pool.MinCPUPlatform)
+	flags := []string{"--machine-type", cmp.Or(who.MachineType, "MACHINE_TYPE"), "--vm-count", fmt.Sprint(max(count, 1))}
+	flags = append(flags, acceleratorFlags(who.Accelerators)...)
+	flags = append(flags, slices.Repeat([]string{"--local-ssd", "interface=scsi,size=375"}, int(min(max(who.SCSIDisks, 0), maxDisks)))...)
+	flags = append(flags, slices.Repeat([]string{"--local-ssd", "interface=nvme,size=375"}, int(min(max(who.NVMeDisks, 0), maxDisks)))...)
+	if platformKey(who.MinCPUPlatform) != "" {
+		flags = append(flags, "--min-cpu-platform", who.MinCPUPlatform)
 	}
-	if pool.PlacementPolicy != "" {
-		flags = append(flags, "--resource-policies", "policy="+pool.PlacementPolicy)
+	if who.PlacementPolicy != "" {
+		flags = append(flags, "--resource-policies", "policy="+who.PlacementPolicy)
 	}
-	if pool.Affinity.Type == specific {
+	if who.Affinity.Type == specific {
 		flags = append(flags, "--require-specific-reservation")
 	}
-	if owner != pool.Project {
-		flags = append(flags, "--share-setting", "projects", "--share-with", orPlaceholder(pool.Project, "PROJECT"))
+	if owner != who.Project {
+		flags = append(flags, "--share-setting", "projects", "--share-with", orPlaceholder(who.Project, "PROJECT"))
 	}
 	return gcloud([]string{"compute", "reservations", "create", name, "--zone", orPlaceholder(zone, "ZONE"), "--project", orPlaceholder(owner, "PROJECT")}, flags)
 }

@@ -19,12 +19,12 @@ var cpuPlatform = &audit.Rule{
 	Check:   platform.check,
 }
 
-var platform = property{audit.PropertyMachineType | audit.PropertyCPUPlatform, func(_ *audit.Pass, pool *audit.Pool, r *audit.Reservation) (difference, verdict) {
-	have, want := platformKey(pool.MinCPUPlatform), platformKey(r.MinCPUPlatform)
-	if !sameType(pool, r) || have == want {
+var platform = property{audit.PropertyMachineType | audit.PropertyCPUPlatform, func(_ *audit.Pass, who *consumer, r *audit.Reservation) (difference, verdict) {
+	have, want := platformKey(who.MinCPUPlatform), platformKey(r.MinCPUPlatform)
+	if !sameType(who, r) || have == want {
 		return same()
 	}
-	d := difference{values{"config.minCpuPlatform", r.MinCPUPlatform, pool.MinCPUPlatform}, "asks for", "asks for", func(*audit.Pool) string {
+	d := difference{values{"config.minCpuPlatform", r.MinCPUPlatform, who.MinCPUPlatform}, "asks for", "asks for", func(*audit.Pool) string {
 		if want == "" {
 			return "Recreate the pool without --min-cpu-platform; this cannot be changed in place."
 		}

@@ -19,6 +19,10 @@ var expiring = &audit.Rule{
 	Fix:     "Turn off auto-delete, or renew the commitment.",
 	Source:  overviewDocs,
 	Check: func(p *audit.Pass) {
+		if p.Inventory.Now.IsZero() {
+			p.Skip("", "")
+			return
+		}
 		for r := range reservations(p) {
 			if left := r.DeleteAt.Sub(p.Inventory.Now); !r.DeleteAt.IsZero() && left <= 7*day {
 				reportExpiry(p, r, left, about(r, values{"deleteAtTime", "", r.DeleteAt.Format(time.RFC3339)},

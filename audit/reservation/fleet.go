@@ -9,10 +9,10 @@ import (
 
 // A fleet is the inventory, indexed for the rules.
 type fleet struct {
-	// claims holds the claims of every pool, also of those that are only context.
+	// claims holds the claims of every consumer, also of those that are only context.
 	claims []*claim
-	// vague holds the pools whose claims cannot be worked out.
-	vague        []*audit.Pool
+	// vague holds the consumers whose claims cannot be worked out.
+	vague        []*consumer
 	reservations map[string]*audit.Reservation
 	ids, numbers map[string]string
 }
@@ -26,57 +26,44 @@ var fleetOf = audit.Derive(func(p *audit.Pass) *fleet {
 	for _, r := range inv.Reservations {
 		f.reservations[r.Resource] = r
 	}
-	for _, pool := range inv.Pools {
-		if pool.Status != "STOPPING" {
-			f.addClaims(p, pool)
-		}
+	for _, who := range consumersOf(p) {
+		f.addClaims(p, who)
 	}
 	return f
 })
 
-func (f *fleet) addClaims(p *audit.Pass, pool *audit.Pool) {
-	ref, ok := named(pool)
-	if pool.Unknown.Has(audit.PropertyAffinity) || ok && len(pool.Zones) == 0 && pool.Class == nil {
-		f.vague = append(f.vague, pool)
+func (f *fleet) addClaims(p *audit.Pass, who *consumer) {
+	ref, ok := named(who)
+	if who.Unknown.Has(audit.PropertyAffinity) || ok && len(who.Zones) == 0 && who.class == nil {
+		f.vague = append(f.vague, who)
 		return
 	}
 	if !ok {
 		return
 	}
-	owner := cmp.Or(ref.project, pool.Project)
+	owner := cmp.Or(ref.project, who.Project)
 	if audit.IsProjectNumber(owner) {
 		// Another project's pool matters only if it names the audited project, so that is the number to look up.
 		lookUp := owner
-		if !p.Inventory.Audits(pool.Project) {
+		if !p.Inventory.Audits(who.Project) {
 			lookUp = p.Inventory.Target.Project
 		}
 		known := p.Need(audit.Source{Kind: audit.Projects, Project: lookUp}, "")
 		if owner = f.ids[owner]; owner == "" {
 			if !known || lookUp == ref.project {
-				f.vague = append(f.vague, pool)
+				f.vague = append(f.vague, who)
 			}
 			return
 		}
 	}
-	for _, zone := range claimedZones(p, pool, owner, ref.name) {
+	for _, zone := range claimedZones(p, who, owner, ref.name) {
 		resource := reservationName(owner, cmp.Or(zone, audit.Unnamed), ref.name)
-		f.claims = append(f.claims, &claim{pool: pool, ref: ref, owner: owner, zone: zone, resource: resource, reservation: f.reservations[resource]})
+		f.claims = append(f.claims, &claim{consumer: who, ref: ref, owner: owner, zone: zone, resource: resource, reservation: f.reservations[resource]})
 	}
 }
 
 func reservationName(project, zone, name string) string {
 	return "//compute.googleapis.com/projects/" + project + "/zones/" + zone + "/reservations/" + name
-}
-
-// pools yields the pools to judge: those of the audited projects that are not being deleted.
-func pools(p *audit.Pass) iter.Seq[*audit.Pool] {
-	return func(yield func(*audit.Pool) bool) {
-		for _, pool := range p.Inventory.Pools {
-			if pool.Status != "STOPPING" && p.Inventory.Audits(pool.Project) && !yield(pool) {
-				return
-			}
-		}
-	}
 }
 
 // reservations yields the reservations to judge: those of the audited projects that are not being deleted.

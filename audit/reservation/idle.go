@@ -58,8 +58,7 @@ func usefulness(p *audit.Pass, r *audit.Reservation) verdict {
 	} else if o := marketOf(p).offers[r]; o != nil {
 		use = o.taken
 	}
-	// While it is not known who the consumers are, a pool that could use it may be of a project that has left the scope.
-	if use == differs && (!known || hasVaguePools(p)[r.Project]) || p.Inventory.Failed(audit.Source{Kind: audit.Consumers, Project: r.Project}, "") {
+	if use == differs && (!known || hasVaguePools(p)[r.Project]) {
 		return unknown
 	}
 	return use

@@ -14,7 +14,6 @@ func TestIdle(t *testing.T) {
 		{name: "a pool could take it", edit: func(w *world) { w.unnamed() }, want: "quiet"},
 		{name: "a consumer's pool could take it", edit: func(w *world) { w.moveToHub(home); w.unnamed() }, want: "quiet"},
 		{name: "something else uses it", edit: func(w *world) { w.Pools = nil }, want: "quiet"},
-		{name: "its only pool may have left the scope", edit: func(w *world) { w.moveToHub(home); w.r.InUse = 0; w.deny(audit.Consumers, hub, "") }, want: "unknown"},
 		{name: "clusters unreadable", edit: func(w *world) { w.r.InUse, w.Pools = 0, nil; w.deny(audit.Clusters, home, "") }, want: "unknown"},
 		{name: "machine type unreadable", edit: func(w *world) { w.unreadableType(); w.r.InUse, w.Pools = 0, nil }, want: "unknown"},
 	})

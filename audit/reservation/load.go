@@ -24,10 +24,10 @@ type load struct {
 // loadsOf holds the load of each reservation that a pool names.
 var loadsOf = audit.Derive(func(p *audit.Pass) map[*audit.Reservation]*load {
 	loads := map[*audit.Reservation]*load{}
-	reach := map[*audit.Pool][]*claim{}
+	reach := map[*consumer][]*claim{}
 	for _, c := range fleetOf(p).claims {
 		r := c.reservation
-		if r == nil || !p.Inventory.Audits(r.Project) && !p.Inventory.Audits(c.pool.Project) {
+		if r == nil || !p.Inventory.Audits(r.Project) && !p.Inventory.Audits(c.consumer.Project) {
 			continue
 		}
 		usable := c.usable(p)
@@ -39,12 +39,12 @@ var loadsOf = audit.Derive(func(p *audit.Pass) map[*audit.Reservation]*load {
 		}
 		l := loads[r]
 		l.claims, l.usable, c.takesRoom = append(l.claims, c), min(l.usable, usable), true
-		if usable == unknown && (lookUpFailed(p, r) || p.Inventory.Failed(audit.Source{Kind: audit.Projects, Project: c.pool.Project}, "")) {
+		if usable == unknown && (lookUpFailed(p, r) || p.Inventory.Failed(audit.Source{Kind: audit.Projects, Project: c.consumer.Project}, "")) {
 			// The read that failed might have shown that the pool takes no room.
 			l.need.failed = true
 		}
-		if spread(c.pool) {
-			reach[c.pool] = append(reach[c.pool], c)
+		if spread(c.consumer) {
+			reach[c.consumer] = append(reach[c.consumer], c)
 		} else {
 			l.need = l.need.plus(c.need(p))
 		}
@@ -60,7 +60,7 @@ var loadsOf = audit.Derive(func(p *audit.Pass) map[*audit.Reservation]*load {
 })
 
 func (c *claim) need(p *audit.Pass) amount {
-	least, _ := limits(p, c.pool, c.zone)
+	least, _ := limits(p, c.consumer, c.zone)
 	least.partial = least.partial || c.perNode() == 0
 	return least.times(c.perNode())
 }
@@ -69,7 +69,7 @@ func (c *claim) need(p *audit.Pass) amount {
 func (c *claim) loadKnown(p *audit.Pass) bool {
 	// Only the owner's audit reads the pools of other projects.
 	return !loadsOf(p)[c.reservation].tightest.need.failed &&
-		!p.Inventory.Failed(audit.Source{Kind: audit.Clusters, Project: c.pool.Project}, region(c.zone)) &&
+		!p.Inventory.Failed(audit.Source{Kind: audit.Clusters, Project: c.consumer.Project}, region(c.zone)) &&
 		(!p.Inventory.Audits(c.owner) || poolsKnown(p, c.reservation))
 }
 

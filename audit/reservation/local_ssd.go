@@ -19,8 +19,8 @@ var localSSD = &audit.Rule{
 	Check:   disks.check,
 }
 
-var disks = property{audit.PropertyMachineType | audit.PropertyLocalSSD, func(p *audit.Pass, pool *audit.Pool, r *audit.Reservation) (difference, verdict) {
-	if !sameType(pool, r) || pool.SCSIDisks == r.SCSIDisks && pool.NVMeDisks == r.NVMeDisks {
+var disks = property{audit.PropertyMachineType | audit.PropertyLocalSSD, func(p *audit.Pass, who *consumer, r *audit.Reservation) (difference, verdict) {
+	if !sameType(who, r) || who.SCSIDisks == r.SCSIDisks && who.NVMeDisks == r.NVMeDisks {
 		return same()
 	}
 	if bundled, known := bundledDisks(p, r); !known {
@@ -28,7 +28,7 @@ var disks = property{audit.PropertyMachineType | audit.PropertyLocalSSD, func(p 
 	} else if bundled {
 		return same()
 	}
-	v := values{"config.localSsdCount", describeDisks(r.Machine), describeDisks(pool.Machine)}
+	v := values{"config.localSsdCount", describeDisks(r.Machine), describeDisks(who.Machine)}
 	return difference{v, "has", "holds", func(*audit.Pool) string { return setDisks(r) }}, differs
 }}
 

@@ -14,10 +14,10 @@ var machineType = &audit.Rule{
 	Check:   machine.check,
 }
 
-var machine = property{audit.PropertyMachineType, func(_ *audit.Pass, pool *audit.Pool, r *audit.Reservation) (difference, verdict) {
-	if r.TPU != nil || pool.MachineType == r.MachineType {
+var machine = property{audit.PropertyMachineType, func(_ *audit.Pass, who *consumer, r *audit.Reservation) (difference, verdict) {
+	if r.TPU != nil || who.MachineType == r.MachineType {
 		return same()
 	}
-	v := values{"config.machineType", r.MachineType, pool.MachineType}
+	v := values{"config.machineType", r.MachineType, who.MachineType}
 	return difference{v, "runs", "holds", func(pool *audit.Pool) string { return updatePool(pool, "--machine-type", r.MachineType) }}, differs
 }}

@@ -14,8 +14,8 @@ var maintenance = &audit.Rule{
 }
 
 // An interval that one side leaves out is not known to differ, so there is nothing that both sides must know.
-var interval = property{0, func(_ *audit.Pass, pool *audit.Pool, r *audit.Reservation) (difference, verdict) {
-	have, want := pool.MaintenanceInterval, r.MaintenanceInterval
+var interval = property{0, func(_ *audit.Pass, who *consumer, r *audit.Reservation) (difference, verdict) {
+	have, want := who.MaintenanceInterval, r.MaintenanceInterval
 	if have == "" || want == "" || have == want {
 		return same()
 	}

@@ -21,19 +21,19 @@ var missing = &audit.Rule{
 	Check: func(p *audit.Pass) {
 		for c, future := range absent(p) {
 			if future == nil {
-				reportMissing(p, c.pool, c.zone, c.missing(p))
+				reportMissing(p, c.consumer, c.zone, c.missing(p))
 			}
 		}
-		for pool := range pools(p) {
-			if pool.Affinity.Type == automaticOnly {
-				checkAutomatic(p, pool)
+		for who := range consumers(p) {
+			if who.Affinity.Type == automaticOnly {
+				checkAutomatic(p, who)
 			}
 		}
 	},
 }
 
-func reportMissing(p *audit.Pass, pool *audit.Pool, zone string, f audit.Finding) {
-	_, most := limits(p, pool, zone)
+func reportMissing(p *audit.Pass, who *consumer, zone string, f audit.Finding) {
+	_, most := limits(p, who, zone)
 	if most.failed {
 		p.Skip(f.Resource, f.Related)
 		return
@@ -44,20 +44,20 @@ func reportMissing(p *audit.Pass, pool *audit.Pool, zone string, f audit.Finding
 	p.Report(f)
 }
 
-func checkAutomatic(p *audit.Pass, pool *audit.Pool) {
-	for _, zone := range pool.Zones {
-		switch found, seeks := marketOf(p).prospects[poolZone{pool, zone}]; {
+func checkAutomatic(p *audit.Pass, who *consumer) {
+	for _, zone := range who.Zones {
+		switch found, seeks := marketOf(p).prospects[poolZone{who, zone}]; {
 		case !seeks || found.found == matches:
-		case found.found == unknown, pool.Unknown.Has(audit.PropertyMachineType), !p.Need(audit.Source{Kind: audit.Reservations, Project: pool.Project}, zone):
-			p.Skip(pool.Resource, "")
+		case found.found == unknown, who.Unknown.Has(audit.PropertyMachineType), !p.Need(audit.Source{Kind: audit.Reservations, Project: who.Project}, zone):
+			p.Skip(who.Resource, "")
 		default:
-			_, most := limits(p, pool, zone)
-			reportMissing(p, pool, zone, audit.Finding{
-				Resource: pool.Resource, Field: typeField, Actual: automaticOnly, Key: zone,
+			_, most := limits(p, who, zone)
+			reportMissing(p, who, zone, reword(who, audit.Finding{
+				Resource: who.Resource, Field: typeField, Actual: automaticOnly, Key: zone,
 				Message: fmt.Sprintf("The pool uses %s, but project %s has no automatic reservation in %s that fits its %s nodes. "+
-					"Unless another project shares one, new nodes in that zone will fail to start.", automaticOnly, pool.Project, zone, pool.MachineType),
-				Fix: createReservation(pool, pool.Project, zone, pool.Name, most.n),
-			})
+					"Unless another project shares one, new nodes in that zone will fail to start.", automaticOnly, who.Project, zone, who.MachineType),
+				Fix: createReservation(who, who.Project, zone, who.Name, most.n),
+			}))
 		}
 	}
 }
@@ -78,12 +78,12 @@ var namesakes = audit.Derive(func(p *audit.Pass) map[namesake][]*audit.Reservati
 })
 
 func (c *claim) missing(p *audit.Pass) audit.Finding {
-	if c.pool.Class != nil {
+	if c.consumer.class != nil {
 		return c.missingFromClass(p)
 	}
 	message := fmt.Sprintf("The pool names reservation %s, but project %s has none of that name in %s.", c.ref.name, c.owner, c.zone)
-	_, most := limits(p, c.pool, c.zone)
-	fix := createReservation(c.pool, c.owner, c.zone, c.ref.name, most.n)
+	_, most := limits(p, c.consumer, c.zone)
+	fix := createReservation(c.consumer, c.owner, c.zone, c.ref.name, most.n)
 
 	var zones []string
 	foreign := namesakes(p)[namesake{name: c.ref.name, zone: c.zone}]
@@ -91,15 +91,15 @@ func (c *claim) missing(p *audit.Pass) audit.Finding {
 		zones = append(zones, r.Zone)
 	}
 	switch {
-	case fleetOf(p).reservations[reservationName(c.pool.Project, c.zone, c.ref.name)] != nil:
+	case fleetOf(p).reservations[reservationName(c.consumer.Project, c.zone, c.ref.name)] != nil:
 		ref := c.ref
 		ref.project = ""
-		message += fmt.Sprintf(" The pool's own project, %s, has one.", c.pool.Project)
+		message += fmt.Sprintf(" The pool's own project, %s, has one.", c.consumer.Project)
 		fix = recreateNaming(ref.String())
 	case len(zones) > 0:
 		message += fmt.Sprintf(" There is one in %s.", strings.Join(zones, ", "))
-		if usable := slices.DeleteFunc(slices.Clone(c.pool.Zones), func(z string) bool { return !slices.Contains(zones, z) }); len(usable) > 0 {
-			fix = updatePool(c.pool, "--node-locations", strings.Join(usable, ","))
+		if usable := slices.DeleteFunc(slices.Clone(c.consumer.Zones), func(z string) bool { return !slices.Contains(zones, z) }); len(usable) > 0 {
+			fix = updatePool(c.consumer.pool, "--node-locations", strings.Join(usable, ","))
 		}
 	case len(foreign) > 0:
 		ref := c.ref
@@ -109,5 +109,5 @@ func (c *claim) missing(p *audit.Pass) audit.Finding {
 	case c.ref.project == "":
 		message += " If another project shares it, the name must be projects/OWNER/reservations/" + c.ref.name + "."
 	}
-	return c.finding(values{valuesField, "", c.pool.Affinity.Values[0]}, message+" "+willFail, fix)
+	return c.finding(values{valuesField, "", c.consumer.Affinity.Values[0]}, message+" "+willFail, fix)
 }

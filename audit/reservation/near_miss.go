@@ -19,37 +19,37 @@ var nearMiss = &audit.Rule{
 	Fix:     "Make the pool fit the reservation, or delete the reservation.",
 	Source:  matchingDocs,
 	Check: func(p *audit.Pass) {
-		for pool := range pools(p) {
-			if pool.AutoProvisioned || pool.Affinity.Type == automaticOnly || len(pool.Affinity.Values) > 0 {
+		for who := range pools(p) {
+			if who.pool.AutoProvisioned || who.Affinity.Type == automaticOnly || len(who.Affinity.Values) > 0 {
 				continue
 			}
-			for _, zone := range pool.Zones {
-				if found, seeks := marketOf(p).prospects[poolZone{pool, zone}]; seeks {
-					judgeProspect(p, pool, zone, found)
+			for _, zone := range who.Zones {
+				if found, seeks := marketOf(p).prospects[poolZone{who, zone}]; seeks {
+					judgeProspect(p, who, zone, found)
 				}
 			}
 		}
 	},
 }
 
-func judgeProspect(p *audit.Pass, pool *audit.Pool, zone string, found prospect) {
-	if p.Inventory.Failed(audit.Source{Kind: audit.Reservations, Project: pool.Project}, zone) ||
-		found.unsure || pool.Unknown.Has(audit.PropertyProvisioning) {
-		p.Skip(pool.Resource, "")
+func judgeProspect(p *audit.Pass, who *consumer, zone string, found prospect) {
+	if p.Inventory.Failed(audit.Source{Kind: audit.Reservations, Project: who.Project}, zone) ||
+		found.unsure || who.Unknown.Has(audit.PropertyProvisioning) {
+		p.Skip(who.Resource, "")
 		return
 	}
 	r := found.nearest
 	// The nodes of a total minimum may all be in a reservation in another zone.
-	if r == nil || found.hasRoom || spread(pool) && slices.ContainsFunc(pool.Zones, func(z string) bool { return marketOf(p).prospects[poolZone{pool, z}].hasRoom }) {
+	if r == nil || found.hasRoom || spread(who) && slices.ContainsFunc(who.Zones, func(z string) bool { return marketOf(p).prospects[poolZone{who, z}].hasRoom }) {
 		return
 	}
-	if least, _ := limits(p, pool, zone); !least.exact() || r.Specific && !poolsKnown(p, r) {
-		p.Skip(pool.Resource, r.Resource)
+	if least, _ := limits(p, who, zone); !least.exact() || r.Specific && !poolsKnown(p, r) {
+		p.Skip(who.Resource, r.Resource)
 		return
 	} else if least.n == 0 {
 		return
 	}
-	name, affinity := fmt.Sprintf("reservation %s in %s", r.Name, r.Zone), cmp.Or(pool.Affinity.Type, automatic)
+	name, affinity := fmt.Sprintf("reservation %s in %s", r.Name, r.Zone), cmp.Or(who.Affinity.Type, automatic)
 	d := found.miss
 	if d == nil {
 		want, fix := automatic, recreatePool("--reservation-affinity", "any")
@@ -59,8 +59,8 @@ func judgeProspect(p *audit.Pass, pool *audit.Pool, zone string, found prospect)
 		d = &difference{values{typeField, want, affinity}, "uses", "serves only", func(*audit.Pool) string { return fix }}
 	}
 	p.Report(audit.Finding{
-		Resource: pool.Resource, Related: r.Resource, Field: d.field, Expected: d.expected, Actual: d.actual,
+		Resource: who.Resource, Related: r.Resource, Field: d.field, Expected: d.expected, Actual: d.actual,
 		Message: d.describe(name) + " The pool's nodes are billed on demand while the reservation is billed unused.",
-		Fix:     d.fix(pool),
+		Fix:     d.fix(who.pool),
 	})
 }

@@ -24,7 +24,7 @@ var notReady = &audit.Rule{
 			case status == "":
 				c.skip(p)
 			case unusable(c.reservation):
-				p.Report(c.finding(v, message+willFail, "Once it is gone, replace it. "+createReservation(c.pool, c.owner, c.zone, c.ref.name, c.reservation.Count)))
+				p.Report(c.finding(v, message+willFail, "Once it is gone, replace it. "+createReservation(c.consumer, c.owner, c.zone, c.ref.name, c.reservation.Count)))
 			default:
 				f := c.finding(v, message+"Some new nodes in that zone may fail to start.",
 					"If it lasts, ask Google Cloud support. To watch it: "+changeReservation("describe", c.reservation))

@@ -18,7 +18,7 @@ var notShared = &audit.Rule{
 	Source:  overviewDocs,
 	Check: func(p *audit.Pass) {
 		for c := range claims(p, 0) {
-			shared, known := sharedWith(p, c.reservation, c.pool.Project)
+			shared, known := sharedWith(p, c.reservation, c.consumer.Project)
 			if !known {
 				c.skip(p)
 			} else if !shared {
@@ -50,7 +50,7 @@ func sharedWith(p *audit.Pass, r *audit.Reservation, project string) (shared, kn
 }
 
 func (c *claim) notShared() audit.Finding {
-	project := c.pool.Project
+	project := c.consumer.Project
 	fix := changeReservation("update", c.reservation, "--add-share-with", project)
 	sharing := "is shared only with " + abridge(c.reservation.Sharing.Projects)
 	if !c.reservation.Sharing.Shared() {

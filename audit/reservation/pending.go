@@ -29,7 +29,7 @@ var pending = &audit.Rule{
 			if !future.Start.IsZero() {
 				start = moment(future.Start)
 			}
-			f := c.finding(values{valuesField, "", c.pool.Affinity.Values[0]},
+			f := c.finding(values{valuesField, "", c.consumer.Affinity.Values[0]},
 				fmt.Sprintf("The pool names %s, which future reservation %s (%s) is to deliver on %s. Until then, nodes in that zone cannot start.", c, future.Name, future.Status, start),
 				"Nothing, if the pool is not needed before "+start+".")
 			f.Involves = []string{future.Resource}

@@ -19,25 +19,25 @@ var placement = &audit.Rule{
 	Source:  overviewDocs,
 	Check: func(p *audit.Pass) {
 		policy.check(p)
-		for pool := range pools(p) {
-			if pool.Unknown.Has(audit.PropertyPlacement) || pool.Compact && len(pool.Zones) == 0 {
-				p.Skip(pool.Resource, "")
-			} else if pool.Compact && len(pool.Zones) > 1 {
-				zones := strings.Join(pool.Zones, ", ")
+		for who := range pools(p) {
+			if who.Unknown.Has(audit.PropertyPlacement) || who.pool.Compact && len(who.Zones) == 0 {
+				p.Skip(who.Resource, "")
+			} else if who.pool.Compact && len(who.Zones) > 1 {
+				zones := strings.Join(who.Zones, ", ")
 				p.Report(audit.Finding{
-					Severity: audit.Warning, Resource: pool.Resource, Field: "locations", Expected: "one zone", Actual: zones,
+					Severity: audit.Warning, Resource: who.Resource, Field: "locations", Expected: "one zone", Actual: zones,
 					Message: fmt.Sprintf("The pool asks for compact placement, which takes one zone, but it runs in %s. New nodes may fail to start.", zones),
-					Fix:     updatePool(pool, "--node-locations", pool.Zones[0]),
+					Fix:     updatePool(who.pool, "--node-locations", who.Zones[0]),
 				})
 			}
 		}
 	},
 }
 
-var policy = property{audit.PropertyPlacement, func(_ *audit.Pass, pool *audit.Pool, r *audit.Reservation) (difference, verdict) {
-	if r.PlacementPolicy == "" || r.PlacementPolicy == pool.PlacementPolicy {
+var policy = property{audit.PropertyPlacement, func(_ *audit.Pass, who *consumer, r *audit.Reservation) (difference, verdict) {
+	if r.PlacementPolicy == "" || r.PlacementPolicy == who.PlacementPolicy {
 		return same()
 	}
-	v := values{"placementPolicy.policyName", r.PlacementPolicy, cmp.Or(pool.PlacementPolicy, "none")}
+	v := values{"placementPolicy.policyName", r.PlacementPolicy, cmp.Or(who.PlacementPolicy, "none")}
 	return difference{v, "names placement policy", "has", func(*audit.Pool) string { return recreatePool("--placement-policy", r.PlacementPolicy) }}, differs
 }}

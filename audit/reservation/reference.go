@@ -61,8 +61,8 @@ func isName(s string) bool {
 }
 
 // named returns the reservation that a pool names, if its affinity is specific and valid.
-func named(pool *audit.Pool) (reference, bool) {
-	a := pool.Affinity
+func named(who *consumer) (reference, bool) {
+	a := who.Affinity
 	if a.Type != specific || a.Key != nameKey || len(a.Values) != 1 {
 		return reference{}, false
 	}
@@ -70,8 +70,8 @@ func named(pool *audit.Pool) (reference, bool) {
 }
 
 // takesAutomatic reports whether the pool consumes any matching reservation that need not be named.
-func takesAutomatic(pool *audit.Pool) bool {
-	return pool.Affinity.Type == "" || pool.Affinity.Type == automatic || pool.Affinity.Type == automaticOnly
+func takesAutomatic(who *consumer) bool {
+	return who.Affinity.Type == "" || who.Affinity.Type == automatic || who.Affinity.Type == automaticOnly
 }
 
 // String returns the documented spelling.

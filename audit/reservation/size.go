@@ -29,10 +29,13 @@ var groupsOf = audit.Derive(func(p *audit.Pass) map[string]audit.InstanceGroup {
 
 // groupSizes returns how many nodes the pool is meant to have in a zone, and how many of them exist.
 // A pool has two groups in a zone during a blue-green upgrade: the nodes of both exist, but only one is meant to stay.
-func groupSizes(p *audit.Pass, pool *audit.Pool, zone string) (target, existing amount) {
-	source := audit.Source{Kind: audit.InstanceGroups, Project: pool.Project}
+func groupSizes(p *audit.Pass, who *consumer, zone string) (target, existing amount) {
+	if who.pool == nil {
+		return amount{partial: true}, amount{partial: true}
+	}
+	source := audit.Source{Kind: audit.InstanceGroups, Project: who.Project}
 	var found bool
-	for _, name := range pool.InstanceGroups {
+	for _, name := range who.pool.InstanceGroups {
 		if audit.ParseName(name).Location != zone {
 			continue
 		}
@@ -47,32 +50,32 @@ func groupSizes(p *audit.Pass, pool *audit.Pool, zone string) (target, existing 
 }
 
 // limits returns the fewest and the most nodes that the pool has in a zone or, if it is spread, in all its zones together.
-func limits(p *audit.Pass, pool *audit.Pool, zone string) (least, most amount) {
+func limits(p *audit.Pass, who *consumer, zone string) (least, most amount) {
 	switch {
-	case pool.Unknown.Has(audit.PropertySize):
+	case who.Unknown.Has(audit.PropertySize):
 		least = amount{partial: true}
-	case pool.Autoscaling != nil && pool.Autoscaling.Total && pool.Autoscaling.Min > 0 && pool.Unknown.Has(audit.PropertyZones):
+	case who.pool.Autoscaling != nil && who.pool.Autoscaling.Total && who.pool.Autoscaling.Min > 0 && who.Unknown.Has(audit.PropertyZones):
 		// The minimum may be met in zones that are not known.
-		return amount{partial: true}, amount{n: pool.Autoscaling.Max}
-	case pool.Autoscaling != nil:
-		return amount{n: pool.Autoscaling.Min}, amount{n: pool.Autoscaling.Max}
-	case pool.NodeCount != nil:
-		least = amount{n: *pool.NodeCount}
+		return amount{partial: true}, amount{n: who.pool.Autoscaling.Max}
+	case who.pool.Autoscaling != nil:
+		return amount{n: who.pool.Autoscaling.Min}, amount{n: who.pool.Autoscaling.Max}
+	case who.pool.NodeCount != nil:
+		least = amount{n: *who.pool.NodeCount}
 	default:
-		least, _ = groupSizes(p, pool, zone)
+		least, _ = groupSizes(p, who, zone)
 	}
 	return least, least
 }
 
 // spread reports whether the autoscaler may put the pool's nodes in any of several zones.
-func spread(pool *audit.Pool) bool {
-	return pool.Autoscaling != nil && pool.Autoscaling.Total && len(pool.Zones) > 1
+func spread(who *consumer) bool {
+	return who.pool != nil && who.pool.Autoscaling != nil && who.pool.Autoscaling.Total && len(who.Zones) > 1
 }
 
 // perNode returns how much of the reservation's count one node takes.
 func (c *claim) perNode() int64 {
 	if c.reservation.TPU != nil {
-		return chipsPerNode(c.pool.MachineType)
+		return chipsPerNode(c.consumer.MachineType)
 	}
 	return 1
 }

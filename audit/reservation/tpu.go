@@ -19,7 +19,7 @@ var tpu = &audit.Rule{
 	Check:   chips.check,
 }
 
-var chips = property{audit.PropertyMachineType, func(_ *audit.Pass, pool *audit.Pool, r *audit.Reservation) (difference, verdict) {
+var chips = property{audit.PropertyMachineType, func(_ *audit.Pass, who *consumer, r *audit.Reservation) (difference, verdict) {
 	if r.TPU == nil {
 		return same()
 	}
@@ -33,25 +33,25 @@ var chips = property{audit.PropertyMachineType, func(_ *audit.Pass, pool *audit.
 	case !isTPU(family):
 		// The reservation counts something that is not known to be named after its machine types.
 		return difference{}, unknown
-	case series(pool.MachineType) != family:
-		return difference{values{"config.machineType", family, pool.MachineType}, "runs", "holds TPU chips of family", advise("a " + family + " machine type")}, differs
+	case series(who.MachineType) != family:
+		return difference{values{"config.machineType", family, who.MachineType}, "runs", "holds TPU chips of family", advise("a " + family + " machine type")}, differs
 	case workload != "BATCH" && workload != "SERVING":
-	case pool.Unknown.Has(audit.PropertyPlacement) || chipsPerNode(pool.MachineType) == 0:
+	case who.Unknown.Has(audit.PropertyPlacement) || chipsPerNode(who.MachineType) == 0:
 		return difference{}, unknown
-	case workload == "BATCH" && !multiHost(pool):
+	case workload == "BATCH" && !multiHost(who):
 		return difference{values{topologyField, "multi-host slices (BATCH)", "single hosts"}, "runs", "serves only", advise("a --tpu-topology that spans several hosts")}, differs
-	case workload == "SERVING" && multiHost(pool):
-		return difference{values{topologyField, "single hosts (SERVING)", "a " + pool.TPUTopology + " slice"}, "runs", "serves only", advise("no --tpu-topology")}, differs
+	case workload == "SERVING" && multiHost(who):
+		return difference{values{topologyField, "single hosts (SERVING)", "a " + who.TPUTopology + " slice"}, "runs", "serves only", advise("no --tpu-topology")}, differs
 	}
 	return same()
 }}
 
 // multiHost reports whether the pool is one TPU slice of more chips than a node has.
-func multiHost(pool *audit.Pool) bool {
+func multiHost(who *consumer) bool {
 	total := 1.0
-	for side := range strings.SplitSeq(pool.TPUTopology, "x") {
+	for side := range strings.SplitSeq(who.TPUTopology, "x") {
 		n, _ := strconv.ParseUint(side, 10, 16)
 		total *= float64(n)
 	}
-	return total > float64(chipsPerNode(pool.MachineType))
+	return total > float64(chipsPerNode(who.MachineType))
 }

@@ -19,26 +19,29 @@ var unhealthy = &audit.Rule{
 	Source:  matchingDocs,
 	Check: func(p *audit.Pass) {
 		// The verdict on a pool is the worst of those on its claims.
-		verdicts := map[*audit.Pool]verdict{}
-		seen := map[*audit.Pool]int{}
+		verdicts := map[*consumer]verdict{}
+		seen := map[*consumer]int{}
 		for c := range decided(p) {
-			if _, _, ailing := symptom(c.pool); ailing {
-				verdicts[c.pool] = max(verdicts[c.pool], c.sound(p))
-				seen[c.pool]++
+			if c.consumer.pool == nil {
+				continue
+			}
+			if _, _, ailing := symptom(c.consumer.pool); ailing {
+				verdicts[c.consumer] = max(verdicts[c.consumer], c.sound(p))
+				seen[c.consumer]++
 			}
 		}
-		for pool := range pools(p) {
-			state, detail, ailing := symptom(pool)
-			ref, names := named(pool)
+		for who := range pools(p) {
+			state, detail, ailing := symptom(who.pool)
+			ref, names := named(who)
 			switch {
-			case !ailing || !names || verdicts[pool] == differs:
-			case verdicts[pool] == unknown || seen[pool] < max(len(pool.Zones), 1):
-				p.Skip(pool.Resource, "")
+			case !ailing || !names || verdicts[who] == differs:
+			case verdicts[who] == unknown || seen[who] < max(len(who.Zones), 1):
+				p.Skip(who.Resource, "")
 			default:
 				p.Report(audit.Finding{
-					Resource: pool.Resource, Field: "status", Expected: "RUNNING", Actual: state,
+					Resource: who.Resource, Field: "status", Expected: "RUNNING", Actual: state,
 					Message: fmt.Sprintf("The pool fits reservation %s, but GKE reports %s: %q. The pool may be short of nodes.", ref, state, detail),
-					Fix:     "Check the project's quota, and read the pool's conditions: " + poolCommand("describe", pool),
+					Fix:     "Check the project's quota, and read the pool's conditions: " + poolCommand("describe", who.pool),
 				})
 			}
 		}

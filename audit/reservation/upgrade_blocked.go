@@ -18,7 +18,7 @@ var upgradeBlocked = &audit.Rule{
 	Source:  upgradeDocs,
 	Check: func(p *audit.Pass) {
 		for c, l := range loadedClaims(p) {
-			if c.pool.Unknown.Has(audit.PropertyUpgrade) {
+			if c.consumer.Unknown.Has(audit.PropertyUpgrade) {
 				c.skip(p)
 				continue
 			}
@@ -40,8 +40,8 @@ var upgradeBlocked = &audit.Rule{
 			}
 			f := c.finding(v,
 				fmt.Sprintf("With %s the pool needs %s free to upgrade, but %s holds %d, of which %s %d free. Upgrades will fail.",
-					describeUpgrade(c.pool), units(r, spare), c, r.Count, cause, free),
-				updatePool(c.pool, "--enable-surge-upgrade", "--max-surge-upgrade", "0", "--max-unavailable-upgrade", "1"))
+					describeUpgrade(c.consumer.pool), units(r, spare), c, r.Count, cause, free),
+				updatePool(c.consumer.pool, "--enable-surge-upgrade", "--max-surge-upgrade", "0", "--max-unavailable-upgrade", "1"))
 			f.Severity = severity
 			p.Report(f)
 		}
@@ -50,14 +50,14 @@ var upgradeBlocked = &audit.Rule{
 
 // upgradeNeeds returns how much of the reservation must be free for the pool to upgrade, and the setting that makes it so.
 func (c *claim) upgradeNeeds(p *audit.Pass) (int64, values) {
-	least, most := limits(p, c.pool, c.zone)
-	switch u := c.pool.Upgrade; {
-	case most.n == 0 && most.exact(), multiHost(c.pool):
+	least, most := limits(p, c.consumer, c.zone)
+	switch u := c.consumer.pool.Upgrade; {
+	case most.n == 0 && most.exact(), multiHost(c.consumer):
 	case u.Strategy == "SURGE" && u.MaxUnavailable == 0:
 		return c.perNode(), values{"upgradeSettings.maxUnavailable", "at least 1", "0"}
 	case u.Strategy == "BLUE_GREEN":
-		if spread(c.pool) {
-			least.n /= int64(len(c.pool.Zones))
+		if spread(c.consumer) {
+			least.n /= int64(len(c.consumer.Zones))
 		}
 		return max(least.n, 1) * c.perNode(), values{"upgradeSettings.strategy", "SURGE", u.Strategy}
 	}

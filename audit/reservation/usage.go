@@ -22,7 +22,7 @@ type Usage struct {
 func Usages(p *audit.Pass) []Usage {
 	named := map[*audit.Reservation][]string{}
 	for _, c := range fleetOf(p).claims {
-		named[c.reservation] = append(named[c.reservation], c.pool.Resource)
+		named[c.reservation] = append(named[c.reservation], c.consumer.Resource)
 	}
 	var usages []Usage
 	for r := range reservations(p) {

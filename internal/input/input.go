@@ -2,13 +2,11 @@
 package input
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
-	"github.com/pooldrift/pooldrift/internal/panics"
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
@@ -90,36 +88,6 @@ func (c *Contents) Settle() error {
 	return nil
 }
 
-// Contain returns the error of reading a file. If the reader panics instead, the file is recorded as unreadable, and the rest can go on.
-func (c *Contents) Contain(file string, read func() error) error {
-	err := panics.Catch(read)
-	if panics.Caused(err) {
-		c.Unreadable(file, err)
-		return nil
-	}
-	return err
-}
-
-// Unreadable records a file that could not be read, which is reported as lost coverage.
-func (c *Contents) Unreadable(file string, err error) {
-	gap := audit.Gap{Source: audit.Source{Kind: audit.Files, Project: audit.Unnamed, Name: file}, Cause: err.Error(), Fix: "Correct the file, or leave it out of the check."}
-	if panics.Caused(err) {
-		gap.Cause, gap.Fix = file+": "+gap.Cause, panics.Advice
-	}
-	c.MarkRead(gap.Source, gap)
-	c.Locate(file, "", Place{File: file})
-}
-
-// HasUnreadable reports whether some file could not be read.
-func (c *Contents) HasUnreadable() bool {
-	for s := range c.Read {
-		if s.Kind == audit.Files {
-			return true
-		}
-	}
-	return false
-}
-
 // Locate records where a resource, or one of its fields, is written.
 func (c *Contents) Locate(resource, field string, at Place) {
 	if c.Places == nil {
@@ -156,14 +124,6 @@ func (c *Contents) PlaceOf(f audit.Finding) Place {
 	}
 	return Place{}
 }
-
-// An UnrelatedError refuses a file that shows no sign of being meant for pooldrift. Only a file that was named fails by it.
-type UnrelatedError struct{ Cause error }
-
-func (e UnrelatedError) Error() string { return e.Cause.Error() }
-
-// IsUnrelated reports whether an error is an [UnrelatedError].
-func IsUnrelated(err error) bool { return errors.As(err, new(UnrelatedError)) }
 
 // AddReading records one more reading of a source. One that failed as a whole, or is a page
 // that others follow, gives way to one that reached the end. A location that any left out stays out.

@@ -27,6 +27,14 @@ type Reading struct {
 // A Read reads a source. It does not fail: what cannot be read is a gap.
 type Read func(context.Context, audit.Source) Reading
 
+// Contained is read with a panic turned into a gap, so that the other sources are still judged.
+func (read Read) Contained(ctx context.Context, s audit.Source) (reading Reading) {
+	if err := panics.Catch(func() error { reading = read(ctx, s); return nil }); err != nil {
+		return Reading{Gaps: []audit.Gap{Bug(s, err)}}
+	}
+	return reading
+}
+
 // A Call reads a source of a kind. A reader offers each under the name that the table of kinds gives it.
 type Call func(context.Context, *resource.Kind, audit.Source) Reading
 

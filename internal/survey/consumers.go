@@ -18,11 +18,23 @@ import (
 // reservation reads every project. In a larger one it reads those that have told it of a claim.
 const searchLimit = 100
 
+// placeClaimants forgets the claimants that have left the scope. One that cannot be placed is remembered but not read, since its
+// pools would count for every rule. The consumers are then unknown, which holds the findings that depend on them.
+func (r *run) placeClaimants(ctx context.Context) {
+	r.past.Claimants = slices.DeleteFunc(slices.Clone(r.past.Claimants), func(project string) bool {
+		id, err := r.find(ctx, project)
+		if r.scopeErr = cmp.Or(r.scopeErr, err); id != "" && err == nil {
+			r.claimantsInScope = append(r.claimantsInScope, project)
+		}
+		return id == "" && err == nil
+	})
+}
+
 // readConsumers reads the clusters of the projects in scope that may consume
 // the target's reservations, and returns what is missing from that picture.
 func (r *run) readConsumers(ctx context.Context, consumers audit.Source) (gaps []audit.Gap) {
 	projects, err := r.findConsumers(ctx)
-	if err = cmp.Or(err, r.doubt); err != nil {
+	if err = cmp.Or(err, r.scopeErr); err != nil {
 		gaps = append(gaps, audit.Gap{
 			Source: consumers, Cause: gcp.Cause(err), Transient: gcp.IsTransient(err),
 			Fix: "Enable cloudresourcemanager.googleapis.com, and grant resourcemanager.projects.get and resourcemanager.projects.list on the scope.",
@@ -67,7 +79,7 @@ func (r *run) findConsumers(ctx context.Context) ([]string, error) {
 			}
 		}
 	}
-	return slices.DeleteFunc(sortedSet(append(ids, r.past.Claimants...)), func(id string) bool { return id == "" || id == r.inv.Target.Project }), err
+	return slices.DeleteFunc(sortedSet(append(ids, r.claimantsInScope...)), func(id string) bool { return id == "" || id == r.inv.Target.Project }), err
 }
 
 // find is Scope.Find, with a project that is hidden from the auditor taken to be outside the scope.
@@ -86,19 +98,19 @@ func (r *run) claimants() []string {
 		return r.inv.Knows(audit.Source{Kind: audit.Clusters, Project: project}, "")
 	})
 	for _, pool := range r.inv.Pools {
-		if pool.Project != target && Owner(r.inv, pool) == target {
+		if pool.Project != target && Owner(r.inv, pool.Affinity) == target {
 			claimants = append(claimants, pool.Project)
 		}
 	}
 	return sortedSet(claimants)
 }
 
-// Owner returns the project that a pool's affinity names, by id if the inventory knows it, or nothing.
-func Owner(inv *audit.Inventory, pool *audit.Pool) string {
-	if len(pool.Affinity.Values) == 0 {
+// Owner returns the project that an affinity names, by id if the inventory knows it, or nothing.
+func Owner(inv *audit.Inventory, affinity audit.Affinity) string {
+	if len(affinity.Values) == 0 {
 		return ""
 	}
-	owner := audit.ParseName(pool.Affinity.Values[0]).Project
+	owner := audit.ParseName(affinity.Values[0]).Project
 	if i := slices.IndexFunc(inv.Projects, func(p audit.Project) bool { return p.Number == owner }); i >= 0 {
 		return inv.Projects[i].ID
 	}

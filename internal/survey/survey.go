@@ -2,7 +2,6 @@
 package survey
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -62,14 +61,9 @@ const readsAtOnce = 16
 // Survey reads the target's sources side by side and evaluates the rules, and
 // repeats that for whatever else they ask for. It does not fail: what cannot be read is a gap.
 func (s *Surveyor) Survey(ctx context.Context, target audit.Target, memory Memory) *Outcome {
-	var doubt error
-	memory.Claimants = slices.DeleteFunc(slices.Clone(memory.Claimants), func(project string) bool {
-		id, err := s.find(ctx, project)
-		doubt = cmp.Or(doubt, err)
-		return id == "" && err == nil
-	})
-	r := &run{Surveyor: s, past: memory, doubt: doubt, inv: &audit.Inventory{Target: target, Now: time.Now()}, readings: map[audit.Source]*source.Reading{}}
-	wanted := slices.Concat(target.Sources(), clustersOf(memory.Claimants))
+	r := &run{Surveyor: s, past: memory, inv: &audit.Inventory{Target: target, Now: time.Now()}, readings: map[audit.Source]*source.Reading{}}
+	r.placeClaimants(ctx)
+	wanted := slices.Concat(target.Sources(), clustersOf(r.claimantsInScope))
 	// What was needed last time counts only if it is asked for again. Otherwise the
 	// pools of a project that has left, or of a cluster that could not be read, would be judged.
 	r.fetch(ctx, slices.Concat(wanted, memory.Needs))
@@ -91,8 +85,9 @@ type run struct {
 	readings map[audit.Source]*source.Reading
 	// consumers are the projects whose clusters make up the Consumers source.
 	consumers []string
-	// doubt is set if it is not known whether some claimant is still in scope.
-	doubt error
+	// claimantsInScope are the remembered claimants that are known to be in scope still. scopeErr is why that is not known of some other.
+	claimantsInScope []string
+	scopeErr         error
 }
 
 func (r *run) added(s audit.Source) bool {
@@ -108,7 +103,7 @@ func (r *run) fetch(ctx context.Context, sources []audit.Source) {
 		if s.Kind != audit.Consumers && r.readings[s] == nil {
 			reading := new(source.Reading)
 			r.readings[s] = reading
-			group.Go(func() error { *reading = r.Read(ctx, s); return nil })
+			group.Go(func() error { *reading = r.Read.Contained(ctx, s); return nil })
 		}
 	}
 	_ = group.Wait()

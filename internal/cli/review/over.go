@@ -74,7 +74,7 @@ func (l Live) leftOver(ctx context.Context, c *input.Contents) []audit.Finding {
 	})
 }
 
-// claimedSources reads the reservations of ComputeClasses, and of other pools without a place, wherever the owner is known.
+// claimedSources reads the reservations of ComputeClasses, and of pools without a place, wherever the owner is known.
 func claimedSources(ctx context.Context, inv *audit.Inventory, read source.Read) map[audit.Source]source.Reading {
 	readings := map[audit.Source]source.Reading{}
 	add := func(kind audit.Kind, project string) {
@@ -82,15 +82,23 @@ func claimedSources(ctx context.Context, inv *audit.Inventory, read source.Read)
 			readings[s] = read(ctx, s)
 		}
 	}
-	for _, pool := range inv.Pools {
-		if placed(pool.Resource) || len(pool.Affinity.Values) == 0 {
-			continue
+	claim := func(fullName, project string, affinity audit.Affinity) {
+		if placed(fullName) || len(affinity.Values) == 0 {
+			return
 		}
-		owner := cmp.Or(survey.Owner(inv, pool), pool.Project)
+		owner := cmp.Or(survey.Owner(inv, affinity), project)
 		add(audit.Reservations, owner)
 		add(audit.FutureReservations, owner)
-		if owner != pool.Project {
-			add(audit.Projects, pool.Project)
+		if owner != project {
+			add(audit.Projects, project)
+		}
+	}
+	for _, pool := range inv.Pools {
+		claim(pool.Resource, pool.Project, pool.Affinity)
+	}
+	for _, class := range inv.ComputeClasses {
+		for _, priority := range class.Priorities {
+			claim(priority.Resource, priority.Project, priority.Affinity)
 		}
 	}
 	return readings

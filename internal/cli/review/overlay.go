@@ -33,7 +33,7 @@ func placed(name string) bool { return targetOf(name).Family != "" }
 func (o overlay) targets() (targets []audit.Target, unplaced bool) {
 	for _, name := range slices.Concat(o.Resources(), o.Deleted) {
 		if target := targetOf(name); target.Family == "" {
-			unplaced = unplaced || !strings.Contains(name, "/computeClasses/")
+			unplaced = unplaced || audit.ClassOf(name) == ""
 		} else if !slices.Contains(targets, target) {
 			targets = append(targets, target)
 		}
@@ -49,7 +49,7 @@ func (o overlay) neighbours(ctx context.Context, s survey.Scope, targets []audit
 			projects = append(projects, outcome.Memory.Claimants...)
 			for _, pool := range outcome.Inventory.Pools {
 				if o.Planned[pool.Resource] && !o.Unchanged[pool.Resource] {
-					projects = append(projects, survey.Owner(outcome.Inventory, pool))
+					projects = append(projects, survey.Owner(outcome.Inventory, pool.Affinity))
 				}
 			}
 		}

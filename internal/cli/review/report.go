@@ -3,7 +3,6 @@ package review
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/pooldrift/pooldrift/audit"
@@ -31,7 +30,7 @@ func (v *Verdict) Report(c *config.Config, files *input.Contents) *report.Report
 	}
 	slices.SortFunc(r.Findings, func(a, b report.Finding) int { return audit.Compare(a.Finding, b.Finding) })
 	for _, pool := range inv.Pools {
-		if len(pool.Zones) == 0 && len(pool.Affinity.Values) > 0 && strings.Contains(pool.Resource, "/nodePools/") {
+		if len(pool.Zones) == 0 && len(pool.Affinity.Values) > 0 {
 			r.Notes = append(r.Notes, fmt.Sprintf("%s: the reservation of pool %s is not judged, since its zones are not known; give them on the pool or its cluster, or use --live",
 				files.PlaceOf(audit.Finding{Resource: pool.Resource}), pool.Name))
 		}
@@ -44,6 +43,7 @@ func (v *Verdict) Report(c *config.Config, files *input.Contents) *report.Report
 	r.Checked = slices.DeleteFunc([]report.Count{
 		{N: len(v.Projects), Noun: "project"},
 		{N: len(inv.Pools), Noun: "node pool"},
+		{N: len(inv.ComputeClasses), Noun: "ComputeClass"},
 		{N: len(inv.Reservations), Noun: "reservation"},
 		{N: len(inv.OnPremClusters), Noun: "on-prem cluster"},
 		{N: len(inv.OnPremPools), Noun: "on-prem pool"},

@@ -89,7 +89,7 @@ func claimantsIn(outcomes map[audit.Target]*survey.Outcome) map[string][]string 
 	claimants := map[string][]string{}
 	for _, o := range outcomes {
 		for _, pool := range o.Inventory.Pools {
-			if owner := survey.Owner(o.Inventory, pool); owner != "" && owner != pool.Project && !slices.Contains(claimants[owner], pool.Project) {
+			if owner := survey.Owner(o.Inventory, pool.Affinity); owner != "" && owner != pool.Project && !slices.Contains(claimants[owner], pool.Project) {
 				claimants[owner] = append(claimants[owner], pool.Project)
 			}
 		}
@@ -126,7 +126,7 @@ func once(read source.Read) source.Read {
 	return func(ctx context.Context, s audit.Source) source.Reading {
 		mu.Lock()
 		if readings[s] == nil {
-			readings[s] = sync.OnceValue(func() source.Reading { return read(ctx, s) })
+			readings[s] = sync.OnceValue(func() source.Reading { return read.Contained(ctx, s) })
 		}
 		reading := readings[s]
 		mu.Unlock()

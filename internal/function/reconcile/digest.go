@@ -37,7 +37,7 @@ func claimDigests(inv *audit.Inventory) map[string]string {
 	}
 	parts := map[string][]string{}
 	for _, p := range inv.Pools {
-		owner := survey.Owner(inv, p)
+		owner := survey.Owner(inv, p.Affinity)
 		if p.Project != inv.Target.Project || p.Status == "STOPPING" || owner == p.Project || !audit.IsProjectID(owner) {
 			continue
 		}

@@ -156,7 +156,7 @@ func TestRefusals(t *testing.T) {
 	}
 	for _, tc := range []struct {
 		name, content, want string
-		// broken marks a file that is an error even when only its directory was named.
+		// broken marks a file that is lost coverage, and not skipped, when only its directory was named.
 		broken bool
 	}{
 		{"empty", " \n", "f: the file is empty", false},
@@ -189,8 +189,8 @@ func TestRefusals(t *testing.T) {
 			if err == nil || !strings.Contains(err.Error(), tc.want) || strings.Contains(err.Error(), "s3cret") {
 				t.Errorf("got %v, want %q and no secret", err, tc.want)
 			}
-			if _, skipped, err := Load([]string{dir}, nil); (err != nil) != tc.broken || err == nil && skipped != 1 {
-				t.Errorf("in a directory: skipped %d, error %v", skipped, err)
+			if c, skipped, err := Load([]string{dir}, nil); err != nil || c.HasUnreadable() != tc.broken || (skipped == 1) == tc.broken || len(c.Pools) != 1 {
+				t.Errorf("in a directory: skipped %d, error %v, contents %+v", skipped, err, c)
 			}
 		})
 	}

@@ -47,13 +47,14 @@ func siblings(sources []*tfconfig.Source) (beside []*tfconfig.Source, err error)
 			if !tfconfig.Loaded(name) || seen[name] {
 				continue
 			}
-			p, err := (&file{name: name}).read(nil)
-			if err != nil && !input.IsUnrelated(err) {
-				return nil, err
+			parts, errs := readAll([]file{{name: name}}, nil)
+			if err := errs[0]; err != nil && !input.IsUnrelated(err) {
+				// The named file cannot be evaluated without it.
+				return nil, input.InFile(name, err)
 			}
-			if p != nil && p.source != nil {
-				p.source.Beside = true
-				beside = append(beside, p.source)
+			if len(parts) > 0 && parts[0].source != nil {
+				parts[0].source.Beside = true
+				beside = append(beside, parts[0].source)
 			}
 		}
 	}

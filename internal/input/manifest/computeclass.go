@@ -79,75 +79,58 @@ func (r *reader) computeClass(n *yaml.Node) error {
 	if err := decode(r.file, n, "the ComputeClass", &x); err != nil {
 		return err
 	}
-	class := &class{file: r.file}
+	class := &class{file: r.file, name: cmp.Or(x.Metadata.Name, audit.Unnamed)}
 	for _, p := range x.Spec.Priorities {
 		named := p.value.Reservations.Specific
 		if len(named) == 0 && p.value.Reservations.Affinity == "Specific" {
 			named = append(named, located[specificReservation]{node: p.node})
 		}
 		for _, entry := range named {
-			pool := p.value.pool(entry.value, x.Spec.Defaults.Location)
-			pool.Name = cmp.Or(x.Metadata.Name, audit.Unnamed)
-			if strings.Contains(fmt.Sprint(pool.Affinity, pool.Machine, pool.Zones, pool.Class.Family), "$") {
-				r.Note(placeOf(r.file, entry.node), "a priority of ComputeClass %s is not judged: it holds a variable that has not been filled in", pool.Name)
+			asked := p.value.asks(entry.value, x.Spec.Defaults.Location)
+			if strings.Contains(fmt.Sprint(asked.Affinity, asked.Machine, asked.Zones, asked.Family), "$") {
+				r.Note(placeOf(r.file, entry.node), "a priority of ComputeClass %s is not judged: it holds a variable that has not been filled in", class.name)
 				continue
 			}
-			class.demands = append(class.demands, demand{pool, entry, p.node})
+			class.demands = append(class.demands, demand{asked, entry, p.node})
 		}
 	}
 	r.Later(r.file, class.settle)
 	return nil
 }
 
-// pool returns what the priority asks of one reservation, without a project or a resource name.
-func (x *priority) pool(r specificReservation, defaults zoneList) *audit.Pool {
-	pool := &audit.Pool{
-		Location: audit.Unnamed,
-		Cluster:  audit.Unnamed,
-		Class:    &audit.ClassPriority{Family: x.MachineFamily, MinCores: x.MinCores, AnyZone: len(r.Zones) == 0},
+// asks returns what the priority asks of one reservation, without a project or a resource name.
+func (x *priority) asks(r specificReservation, defaults zoneList) audit.Priority {
+	asked := audit.Priority{
+		ClassPriority: audit.ClassPriority{Family: x.MachineFamily, MinCores: x.MinCores, AnyZone: len(r.Zones) == 0},
 		Machine: audit.Machine{
 			MachineType:     x.MachineType,
 			NVMeDisks:       x.Storage.LocalSSDs,
 			MinCPUPlatform:  x.MinCPUPlatform,
 			PlacementPolicy: x.Placement.Policy,
 		},
-		Affinity:        audit.Affinity{Type: cmp.Or(affinityTypes[x.Reservations.Affinity], x.Reservations.Affinity), Key: "compute.googleapis.com/reservation-name"},
-		TPUTopology:     x.TPU.Topology,
-		Spot:            x.Spot,
-		FlexStart:       x.FlexStart.Enabled,
-		AutoProvisioned: true,
-		Unknown:         audit.PropertySize | audit.PropertyUpgrade | audit.PropertyMaintenance,
+		Affinity:    audit.Affinity{Type: cmp.Or(affinityTypes[x.Reservations.Affinity], x.Reservations.Affinity), Key: "compute.googleapis.com/reservation-name"},
+		TPUTopology: x.TPU.Topology,
+		Spot:        x.Spot,
+		FlexStart:   x.FlexStart.Enabled,
 	}
 	if r.Name != "" {
-		pool.Affinity.Values = []string{r.value()}
+		asked.Affinity.Values = []string{r.value()}
 	}
 	for _, zones := range [][]string{defaults.Zones, x.Location.Zones, r.Zones} {
 		if len(zones) > 0 {
-			pool.Zones = slices.Compact(slices.Sorted(slices.Values(zones)))
+			asked.Zones = slices.Compact(slices.Sorted(slices.Values(zones)))
 		}
 	}
 	if x.GPU != (audit.Accelerator{}) {
-		pool.Accelerators = []audit.Accelerator{x.GPU}
+		asked.Accelerators = []audit.Accelerator{x.GPU}
 	}
 	if machines, ok := tpuMachines[x.TPU.Type]; ok && x.MachineType == "" {
-		pool.Class.Family, _, _ = strings.Cut(machines, "-")
+		asked.Family, _, _ = strings.Cut(machines, "-")
 		if x.TPU.Count > 0 {
-			pool.MachineType = fmt.Sprintf("%s-%dt", machines, x.TPU.Count)
+			asked.MachineType = fmt.Sprintf("%s-%dt", machines, x.TPU.Count)
 		}
 	}
-	// GKE decides what the priority leaves out, by the reservation and the pods.
-	for property, stated := range map[audit.Property]bool{
-		audit.PropertyMachineType:  pool.MachineType != "",
-		audit.PropertyAccelerators: pool.Accelerators != nil,
-		audit.PropertyLocalSSD:     pool.NVMeDisks > 0,
-		audit.PropertyCPUPlatform:  pool.MinCPUPlatform != "",
-		audit.PropertyPlacement:    pool.PlacementPolicy != "" || pool.TPUTopology != "",
-	} {
-		if !stated {
-			pool.Unknown |= property
-		}
-	}
-	return pool
+	return asked
 }
 
 // value spells the reservation as a pool's affinity does.

@@ -14,13 +14,13 @@ import (
 
 // A class is a ComputeClass that waits for the other inputs to show which project it is for.
 type class struct {
-	file    string
-	demands []demand
+	file, name string
+	demands    []demand
 }
 
 // A demand is one priority's use of one reservation.
 type demand struct {
-	pool     *audit.Pool
+	asked    audit.Priority
 	entry    located[specificReservation]
 	priority *yaml.Node
 }
@@ -38,38 +38,39 @@ var priorityFields = []spelling{
 	{"placementPolicy.tpuTopology", "tpu.topology"},
 }
 
-// settle adds the class's demands to the inventory as pools.
+// settle adds the class to the inventory.
 func (c *class) settle(all *input.Contents) error {
 	uses := map[string]int{}
 	for _, d := range c.demands {
 		uses[d.entry.value.Name]++
 	}
-	clusters := clusterProjects(all)
+	class, clusters := audit.ComputeClass{Name: c.name}, clusterProjects(all)
 	for _, d := range c.demands {
 		// A priority has no name, and its position must not reach a finding's id. It goes by its reservation or, if that is not enough, by all that it says.
 		key := segment(d.entry.value.Name)
-		if p := d.pool; uses[d.entry.value.Name] > 1 {
-			sum := sha256.Sum256(fmt.Append(nil, p.MachineType, p.Accelerators, p.NVMeDisks, p.MinCPUPlatform, p.PlacementPolicy, p.Class.Family, p.Class.MinCores,
+		if p := d.asked; uses[d.entry.value.Name] > 1 {
+			sum := sha256.Sum256(fmt.Append(nil, p.MachineType, p.Accelerators, p.NVMeDisks, p.MinCPUPlatform, p.PlacementPolicy, p.Family, p.MinCores,
 				p.Affinity.Type, p.Affinity.Values, p.Zones, p.TPUTopology, p.Spot, p.FlexStart))
 			key += fmt.Sprintf("~%x", sum[:3])
 		}
 		for _, project := range c.projectsFor(all, clusters, d.entry.value) {
-			pool := *d.pool
-			pool.Project = project
-			path := "clusters/" + pool.Cluster + "/computeClasses/" + segment(pool.Name) + "/priorities/" + key
-			pool.Resource = audit.Name{Project: project, Location: pool.Location, Path: path}.Full("container.googleapis.com")
-			all.Pools = append(all.Pools, &pool)
-			all.Declare(pool.Resource, placeOf(c.file, d.entry.node))
-			locate(all, pool.Resource, c.file, d.priority, priorityFields)
+			asked := d.asked
+			asked.Project, asked.Resource = project, audit.PriorityName(project, segment(c.name), key)
+			class.Priorities = append(class.Priorities, asked)
+			all.Declare(asked.Resource, placeOf(c.file, d.entry.node))
+			locate(all, asked.Resource, c.file, d.priority, priorityFields)
 			if project == audit.Unnamed && d.entry.value.Project == "" {
-				source := audit.Source{Kind: audit.Reservations, Project: project, Name: pool.Resource}
+				source := audit.Source{Kind: audit.Reservations, Project: project, Name: asked.Resource}
 				all.MarkRead(source, audit.Gap{
 					Source: source,
-					Cause:  fmt.Sprintf("no input holds reservation %s or shows which project ComputeClass %s is for", d.entry.value.Name, pool.Name),
+					Cause:  fmt.Sprintf("no input holds reservation %s or shows which project ComputeClass %s is for", d.entry.value.Name, c.name),
 					Fix:    "Add the output of: gcloud compute reservations list --project PROJECT --format json",
 				})
 			}
 		}
+	}
+	if class.Priorities != nil {
+		all.ComputeClasses = append(all.ComputeClasses, class)
 	}
 	return nil
 }
@@ -78,7 +79,7 @@ func (c *class) settle(all *input.Contents) error {
 func clusterProjects(all *input.Contents) []string {
 	projects := map[string]bool{}
 	for _, pool := range all.Pools {
-		if pool.Class == nil && pool.Project != audit.Unnamed && !all.Context[pool.Project] {
+		if pool.Project != audit.Unnamed && !all.Context[pool.Project] {
 			projects[pool.Project] = true
 		}
 	}

@@ -2,6 +2,7 @@
 package saved
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"maps"
@@ -56,11 +57,10 @@ func Read(f input.File) (*input.Contents, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: the saved scan is damaged: %w", f.Name, err)
 	}
-	inv := &s.Inventory
-	if hasNull(inv.Pools) || hasNull(inv.Reservations) || hasNull(inv.FutureReservations) || hasNull(inv.OnPremClusters) || hasNull(inv.OnPremPools) {
-		return nil, fmt.Errorf("%s: the saved scan is damaged: a resource is null", f.Name)
+	if entry, line := nullEntry(f.Data); line > 0 {
+		return nil, input.Place{File: f.Name, Line: line}.Errorf("the saved scan is damaged: the entry %.200q is null; remove it, or scan again", entry)
 	}
-	c := &input.Contents{Inventory: *inv, Context: map[string]bool{}}
+	c := &input.Contents{Inventory: s.Inventory, Context: map[string]bool{}}
 	c.Target = audit.Target{}
 	for _, read := range s.Sources {
 		c.MarkRead(read.Source, read.Gaps...)
@@ -72,4 +72,15 @@ func Read(f input.File) (*input.Contents, error) {
 	return c, nil
 }
 
-func hasNull[T any](resources []*T) bool { return slices.Contains(resources, nil) }
+// nullEntry finds the first null in a list, at any depth, which no scan writes. The line is 0 if there is none.
+func nullEntry(data []byte) (entry jsontext.Pointer, line int) {
+	for d := jsontext.NewDecoder(bytes.NewBuffer(data)); ; {
+		token, err := d.ReadToken()
+		if err != nil {
+			return "", 0
+		}
+		if within, _ := d.StackIndex(d.StackDepth()); token.Kind() == 'n' && within == '[' {
+			return d.StackPointer(), 1 + bytes.Count(data[:d.InputOffset()], []byte("\n"))
+		}
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/panics"
 )
 
 // A directory is the files that Terraform would read together.
@@ -14,6 +15,8 @@ type directory struct {
 	// files are all of them. Of those with variables, automatic are loaded by Terraform, in this order, and environments with -var-file.
 	files, automatic, environments []*Source
 	*configuration
+	// err is set if evaluating the configuration panicked.
+	err error
 }
 
 func directoriesOf(sources []*Source) (all []*directory) {
@@ -30,7 +33,8 @@ func directoriesOf(sources []*Source) (all []*directory) {
 		byPath[path].files = append(byPath[path].files, s)
 	}
 	for _, d := range all {
-		d.arrange()
+		d.configuration = configurationOf(nil)
+		d.err = panics.Catch(func() error { d.arrange(); return nil })
 	}
 	for _, d := range all {
 		if !slices.ContainsFunc(d.files, func(s *Source) bool { return s.blocks != nil }) {

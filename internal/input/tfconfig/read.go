@@ -12,18 +12,31 @@ import (
 	"github.com/pooldrift/pooldrift/internal/input"
 	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 	"github.com/pooldrift/pooldrift/internal/input/tfmodule"
+	"github.com/pooldrift/pooldrift/internal/panics"
 )
 
 // Read returns what each call in the files holds, and how many of the files concern no module.
 // Calls for one resource, as of two environments, cannot be judged together: they make variants, of which one is returned.
 func Read(sources []*Source, variant int) (all []*input.Contents, variants, skipped int, err error) {
 	var calls []pendingCall
+	lost := new(input.Contents)
 	for _, d := range directoriesOf(sources) {
-		more, err := d.calls()
-		if err != nil {
+		err := d.err
+		if err == nil {
+			err = panics.Catch(func() error {
+				more, err := d.calls()
+				calls = append(calls, more...)
+				return err
+			})
+		}
+		if panics.Caused(err) {
+			lost.Unreadable(d.path, err)
+			for _, s := range d.files {
+				s.used = true
+			}
+		} else if err != nil {
 			return nil, 0, 0, err
 		}
-		calls = append(calls, more...)
 	}
 	for _, s := range sources {
 		switch {
@@ -36,7 +49,7 @@ func Read(sources []*Source, variant int) (all []*input.Contents, variants, skip
 		}
 	}
 	all, variants, err = readCalls(calls, variant)
-	return all, variants, skipped, err
+	return append(all, lost), variants, skipped, err
 }
 
 // maxVariants bounds the passes over all inputs that calls for one resource can cause.
@@ -49,7 +62,10 @@ func readCalls(calls []pendingCall, variant int) (all []*input.Contents, variant
 	all, variants = make([]*input.Contents, len(calls)), 1
 	for i, call := range slices.Backward(calls) {
 		all[i] = new(input.Contents)
-		if err := call.module.Read(call.label, call.at, call.arguments, all[i]); err != nil {
+		if err := panics.Catch(func() error { return call.module.Read(call.label, call.at, call.arguments, all[i]) }); panics.Caused(err) {
+			all[i] = new(input.Contents) // Half a resource would be misjudged.
+			all[i].Unreadable(call.start().File, err)
+		} else if err != nil {
 			return nil, 0, err
 		}
 		if len(all[i].ModuleCalls) > 0 {

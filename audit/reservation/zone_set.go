@@ -22,16 +22,16 @@ func (s span) room() int64 { return s.capacity - s.need.n }
 func (s span) overbooked() bool { return s.room() < 0 && !s.need.failed }
 
 // spreadNeeds sums the total minimums of spread pools, by reservation name and then by set of zones.
-func spreadNeeds(p *audit.Pass, loads map[*audit.Reservation]*load, reach map[*audit.Pool][]*claim) map[string]map[string]span {
+func spreadNeeds(p *audit.Pass, loads map[*audit.Reservation]*load, reach map[*consumer][]*claim) map[string]map[string]span {
 	byName := map[string]map[string]span{}
-	for pool, claims := range reach {
+	for who, claims := range reach {
 		var within []*load
 		for _, c := range claims {
 			within = append(within, loads[c.reservation])
 		}
-		if len(claims) < len(pool.Zones) {
+		if len(claims) < len(who.Zones) {
 			// Some zone is unread or has a finding of its own, so there is no telling what the others must hold.
-			failed := slices.ContainsFunc(pool.Zones, func(zone string) bool {
+			failed := slices.ContainsFunc(who.Zones, func(zone string) bool {
 				return p.Inventory.Failed(audit.Source{Kind: audit.Reservations, Project: claims[0].owner}, zone)
 			})
 			for _, l := range within {
@@ -39,7 +39,7 @@ func spreadNeeds(p *audit.Pass, loads map[*audit.Reservation]*load, reach map[*a
 			}
 			continue
 		}
-		name, zones := claims[0].owner+"/"+claims[0].ref.name, strings.Join(pool.Zones, ",")
+		name, zones := claims[0].owner+"/"+claims[0].ref.name, strings.Join(who.Zones, ",")
 		if byName[name] == nil {
 			byName[name] = map[string]span{}
 		}
@@ -87,7 +87,7 @@ func (s span) pools() []string {
 	var names []string
 	for _, l := range s.loads {
 		for _, c := range l.claims {
-			names = append(names, c.pool.Resource)
+			names = append(names, c.consumer.Resource)
 		}
 	}
 	slices.Sort(names)

@@ -41,7 +41,7 @@ type market struct {
 
 // A poolZone is a pool in one of its zones.
 type poolZone struct {
-	pool *audit.Pool
+	who  *consumer
 	zone string
 }
 
@@ -61,10 +61,10 @@ func likenessOf(at place, m audit.Machine, unknown audit.Property, terms string)
 
 var marketOf = audit.Derive(func(p *audit.Pass) *market {
 	m := &market{map[place][]*offer{}, map[*audit.Reservation]*offer{}, map[poolZone]prospect{}}
-	var seekers []*audit.Pool
-	for _, pool := range p.Inventory.Pools {
-		if pool.Status != "STOPPING" && pool.Affinity.Type != specific && provisioning(pool) == "" {
-			seekers = append(seekers, pool)
+	var seekers []*consumer
+	for _, who := range consumersOf(p) {
+		if who.Affinity.Type != specific && who.provisioning == "" {
+			seekers = append(seekers, who)
 		}
 	}
 	if len(seekers) == 0 {
@@ -72,15 +72,15 @@ var marketOf = audit.Derive(func(p *audit.Pass) *market {
 	}
 	m.stock(p)
 	seen := map[likeness]prospect{}
-	for _, pool := range seekers {
-		for _, zone := range pool.Zones {
-			key := likenessOf(place{pool.Project, zone, ""}, pool.Machine, pool.Unknown, pool.Affinity.Type+pool.TPUTopology)
+	for _, who := range seekers {
+		for _, zone := range who.Zones {
+			key := likenessOf(place{who.Project, zone, ""}, who.Machine, who.Unknown, who.Affinity.Type+who.TPUTopology)
 			found, ok := seen[key]
 			if !ok {
-				found = m.survey(p, pool, zone)
+				found = m.survey(p, who, zone)
 				seen[key] = found
 			}
-			m.prospects[poolZone{pool, zone}] = found
+			m.prospects[poolZone{who, zone}] = found
 		}
 	}
 	return m
@@ -120,33 +120,33 @@ func (m *market) stock(p *audit.Pass) {
 // before orders reservations by name, with nil last, so that a choice among them does not depend on input order.
 func before(r, other *audit.Reservation) bool { return other == nil || r.Resource < other.Resource }
 
-func (m *market) survey(p *audit.Pass, pool *audit.Pool, zone string) prospect {
+func (m *market) survey(p *audit.Pass, who *consumer, zone string) prospect {
 	found := prospect{found: differs}
-	machines := []string{pool.MachineType}
-	if chipsPerNode(pool.MachineType) > 0 {
-		machines = append(machines, series(pool.MachineType))
+	machines := []string{who.MachineType}
+	if chipsPerNode(who.MachineType) > 0 {
+		machines = append(machines, series(who.MachineType))
 	}
 	for _, machine := range machines {
-		for _, project := range []string{pool.Project, ""} {
+		for _, project := range []string{who.Project, ""} {
 			for _, o := range m.places[place{project, zone, machine}] {
-				found.consider(p, pool, o)
+				found.consider(p, who, o)
 			}
 		}
 	}
 	return found
 }
 
-func (found *prospect) consider(p *audit.Pass, pool *audit.Pool, o *offer) {
-	if o.byName && (o.named || o.unused == nil || o.first.Project != pool.Project) {
+func (found *prospect) consider(p *audit.Pass, who *consumer, o *offer) {
+	if o.byName && (o.named || o.unused == nil || o.first.Project != who.Project) {
 		return
 	}
-	shared, sharingKnown := sharedWith(p, o.first, pool.Project)
+	shared, sharingKnown := sharedWith(p, o.first, who.Project)
 	if sharingKnown && !shared {
 		return
 	}
-	misses, shapeKnown := differences(p, pool, o.first)
-	known := shapeKnown && sharingKnown && !(pool.Unknown | o.first.Unknown).Has(audit.PropertyAffinity)
-	admitted := !o.byName && takesAutomatic(pool)
+	misses, shapeKnown := differences(p, who, o.first)
+	known := shapeKnown && sharingKnown && !(who.Unknown | o.first.Unknown).Has(audit.PropertyAffinity)
+	admitted := !o.byName && takesAutomatic(who)
 	switch {
 	case admitted && len(misses) == 0:
 		fit := matches
@@ -154,7 +154,7 @@ func (found *prospect) consider(p *audit.Pass, pool *audit.Pool, o *offer) {
 			fit, found.unsure = unknown, true
 		}
 		o.taken, found.found, found.hasRoom = min(o.taken, fit), min(found.found, fit), found.hasRoom || o.hasRoom
-	case o.unused == nil || o.unused.Project != pool.Project:
+	case o.unused == nil || o.unused.Project != who.Project:
 	case !known:
 		found.found, found.unsure = min(found.found, unknown), true
 	case !before(o.unused, found.nearest):

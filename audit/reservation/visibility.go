@@ -19,8 +19,8 @@ func poolsKnown(p *audit.Pass, r *audit.Reservation) bool {
 
 var unresolvedNames = audit.Derive(func(p *audit.Pass) map[string]bool {
 	names := map[string]bool{}
-	for _, pool := range fleetOf(p).vague {
-		if ref, ok := named(pool); ok && audit.IsProjectNumber(ref.project) {
+	for _, who := range fleetOf(p).vague {
+		if ref, ok := named(who); ok && audit.IsProjectNumber(ref.project) {
 			names[ref.name] = true
 		}
 	}
@@ -32,9 +32,9 @@ func region(zone string) string { return zone[:max(0, strings.LastIndexByte(zone
 // hasVaguePools marks the projects with a pool whose affinity, zones or machine type is unknown, and which so might consume anything.
 var hasVaguePools = audit.Derive(func(p *audit.Pass) map[string]bool {
 	projects := map[string]bool{}
-	for _, pool := range p.Inventory.Pools {
-		if pool.Class == nil && (len(pool.Zones) == 0 || pool.Unknown.Has(audit.PropertyAffinity|audit.PropertyMachineType)) {
-			projects[pool.Project] = true
+	for _, who := range consumersOf(p) {
+		if who.pool != nil && (len(who.Zones) == 0 || who.Unknown.Has(audit.PropertyAffinity|audit.PropertyMachineType)) {
+			projects[who.Project] = true
 		}
 	}
 	return projects

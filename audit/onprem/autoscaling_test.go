@@ -7,11 +7,11 @@ import (
 )
 
 func TestAutoscaling(t *testing.T) {
-	limits := func(low, high int64) func(site) {
-		return func(s site) { s.pool.Autoscaling = &audit.Autoscaling{Min: low, Max: high} }
+	limits := func(low, high int64) func(fixture) {
+		return func(s fixture) { s.pool.Autoscaling = &audit.Autoscaling{Min: low, Max: high} }
 	}
-	windows := func(version string) func(site) {
-		return func(s site) { limits(3, 5)(s); s.pool.ImageType, s.pool.Version = "windows", version }
+	windows := func(version string) func(fixture) {
+		return func(s fixture) { limits(3, 5)(s); s.pool.ImageType, s.pool.Version = "windows", version }
 	}
 	runCases(t, autoscalingRule, []ruleCase{
 		{name: "minimum of 0", edit: limits(0, 5), want: []string{"tills nodePoolAutoscaling.minReplicas 0"}, says: "--min-replicas 1 --max-replicas 5"},
@@ -19,11 +19,11 @@ func TestAutoscaling(t *testing.T) {
 		{name: "size above", edit: limits(1, 2), want: []string{"tills config.replicas 3"}, says: "--min-replicas 1 --max-replicas 3"},
 		{name: "size below", edit: limits(4, 8), want: []string{"tills config.replicas 3"}, says: "--replicas 4"},
 		{name: "size at both limits", edit: limits(3, 3)},
-		{name: "no size", edit: func(s site) { limits(4, 8)(s); s.pool.Replicas = nil }},
+		{name: "no size", edit: func(s fixture) { limits(4, 8)(s); s.pool.Replicas = nil }},
 		{name: "Windows", edit: windows(""), want: []string{"tills nodePoolAutoscaling 3 to 5"}},
 		{name: "Windows where it is gone", edit: windows("1.33.0-gke.1")},
-		{name: "Windows of fixed size", edit: func(s site) { s.pool.ImageType = "windows" }},
-		{name: "limits unknown", edit: func(s site) { limits(0, 5)(s); s.pool.Unknown = audit.OnPremAutoscaling }, skipped: []string{"tills"}},
-		{name: "size unknown", edit: func(s site) { limits(4, 8)(s); s.pool.Unknown = audit.OnPremReplicas }, skipped: []string{"tills"}},
+		{name: "Windows of fixed size", edit: func(s fixture) { s.pool.ImageType = "windows" }},
+		{name: "limits unknown", edit: func(s fixture) { limits(0, 5)(s); s.pool.Unknown = audit.OnPremAutoscaling }, skipped: []string{"tills"}},
+		{name: "size unknown", edit: func(s fixture) { limits(4, 8)(s); s.pool.Unknown = audit.OnPremReplicas }, skipped: []string{"tills"}},
 	})
 }

@@ -12,13 +12,13 @@ func TestCIDRSize(t *testing.T) {
 		pods, services           = "store networkConfig.podAddressCidrBlocks ", "store networkConfig.serviceAddressCidrBlocks "
 		metalPods, metalServices = "store networkConfig.islandModeCidr.podAddressCidrBlocks ", "store networkConfig.islandModeCidr.serviceAddressCidrBlocks "
 	)
-	podCIDRs := func(cidrs ...string) func(site) { return func(s site) { s.cluster.Network.PodCIDRs = cidrs } }
-	serviceCIDR := func(cidr string) func(site) { return func(s site) { s.cluster.Network.ServiceCIDRs[0] = cidr } }
-	sized := func(cidr string, workers int64) func(site) {
-		return func(s site) { podCIDRs(cidr)(s); s.pool.Replicas = &workers }
+	podCIDRs := func(cidrs ...string) func(fixture) { return func(s fixture) { s.cluster.Network.PodCIDRs = cidrs } }
+	serviceCIDR := func(cidr string) func(fixture) { return func(s fixture) { s.cluster.Network.ServiceCIDRs[0] = cidr } }
+	sized := func(cidr string, workers int64) func(fixture) {
+		return func(s fixture) { podCIDRs(cidr)(s); s.pool.Replicas = &workers }
 	}
-	machines := func(workers int, podsPerNode int64) func(site) {
-		return func(s site) {
+	machines := func(workers int, podsPerNode int64) func(fixture) {
+		return func(s fixture) {
 			s.pool.NodeIPs, s.cluster.Network.MaxPodsPerNode = nil, podsPerNode
 			for i := range workers {
 				s.pool.NodeIPs = append(s.pool.NodeIPs, fmt.Sprint("10.20.1.", i))
@@ -34,7 +34,7 @@ func TestCIDRSize(t *testing.T) {
 		{name: "no upper bound on VMware", edit: podCIDRs("12.0.0.0/7")},
 		{name: "65 nodes in a /18", edit: sized("10.200.0.0/18", 62), want: []string{pods + "65"}, says: "has a /24 for only 64"},
 		{name: "64 nodes in a /18", edit: sized("10.200.0.0/18", 61)},
-		{name: "control plane in the admin cluster", edit: func(s site) { sized("10.200.0.0/18", 64)(s); s.cluster.ControlPlaneV2 = false }},
+		{name: "control plane in the admin cluster", edit: func(s fixture) { sized("10.200.0.0/18", 64)(s); s.cluster.ControlPlaneV2 = false }},
 		{name: "501 workers", edit: sized("10.200.0.0/14", 501), want: []string{pods + "501"}, says: "500 at most"},
 		{name: "500 workers", edit: sized("10.200.0.0/14", 500)},
 		{name: "bare metal pod /7", bareMetal: true, edit: podCIDRs("12.0.0.0/7"), want: []string{metalPods + "12.0.0.0/7"}, says: "/8 or smaller"},
@@ -47,8 +47,8 @@ func TestCIDRSize(t *testing.T) {
 		{name: "129 machines of 128 pods", bareMetal: true, edit: machines(128, 128)},
 		{name: "251 pods", bareMetal: true, edit: machines(200, 251), want: []string{"store nodeConfig.maxPodsPerNode 251"}},
 		{name: "32 pods", bareMetal: true, edit: machines(2, 32)},
-		{name: "admin cluster", edit: func(s site) { podCIDRs("10.200.0.0/22")(s); s.cluster.Admin = true }},
-		{name: "pools not read", edit: func(s site) { s.Read = nil }, skipped: []string{"store"}},
+		{name: "admin cluster", edit: func(s fixture) { podCIDRs("10.200.0.0/22")(s); s.cluster.Admin = true }},
+		{name: "pools not read", edit: func(s fixture) { s.Read = nil }, skipped: []string{"store"}},
 		{name: "unknown", edit: withUnknown(audit.OnPremPodCIDRs, podCIDRs()), skipped: []string{"store"}},
 	})
 }

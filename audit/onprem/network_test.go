@@ -22,24 +22,24 @@ func ipHosts(ips ...string) (hosts []audit.Host) {
 	return hosts
 }
 
-func withWorkerIPs(ips ...string) func(site) {
-	return func(s site) { s.cluster.Network.WorkerBlocks[0].Hosts = ipHosts(ips...) }
+func withWorkerIPs(ips ...string) func(fixture) {
+	return func(s fixture) { s.cluster.Network.WorkerBlocks[0].Hosts = ipHosts(ips...) }
 }
 
-func withAddressPool(entries ...string) func(site) {
-	return func(s site) {
+func withAddressPool(entries ...string) func(fixture) {
+	return func(s fixture) {
 		lb := &s.cluster.LoadBalancer
 		lb.AddressPools = append(lb.AddressPools, audit.AddressPool{Name: "back", Addresses: entries})
 	}
 }
 
-func withUnknown(properties audit.OnPremProperty, edit func(site)) func(site) {
-	return func(s site) { edit(s); s.cluster.Unknown = properties }
+func withUnknown(properties audit.OnPremProperty, edit func(fixture)) func(fixture) {
+	return func(s fixture) { edit(s); s.cluster.Unknown = properties }
 }
 
 // addNeighbour adds a healthy cluster under the same admin cluster, whose addresses are in net, a /24 such as "10.21.0".
-func (s site) addNeighbour(name, net string) *audit.OnPremCluster {
-	c := newSite(s.cluster.Platform).cluster
+func (s fixture) addNeighbour(name, net string) *audit.OnPremCluster {
+	c := newFixture(s.cluster.Platform).cluster
 	c.Resource, c.AdminMembership, s.cluster.AdminMembership = c.Resource[:len(c.Resource)-len("store")]+name, hqMembership, hqMembership
 	c.LoadBalancer.ControlPlaneVIP, c.LoadBalancer.IngressVIP = net+".9", net+".100"
 	c.LoadBalancer.AddressPools[0].Addresses = []string{net + ".100-" + net + ".120"}
@@ -54,7 +54,7 @@ func (s site) addNeighbour(name, net string) *audit.OnPremCluster {
 	return c
 }
 
-func (s site) addAdminNeighbour(net string) *audit.OnPremCluster {
+func (s fixture) addAdminNeighbour(net string) *audit.OnPremCluster {
 	c := s.addNeighbour("zz-hq", net)
 	c.Admin, c.Membership, c.AdminMembership = true, "//gkehub.googleapis.com/"+hqMembership, ""
 	c.LoadBalancer.IngressVIP, c.LoadBalancer.AddressPools = "", nil
@@ -64,34 +64,34 @@ func (s site) addAdminNeighbour(net string) *audit.OnPremCluster {
 func TestOneNetworkCauseGivesOneFinding(t *testing.T) {
 	for _, tc := range []struct {
 		name string
-		edit func(site)
+		edit func(fixture)
 		want []string
 	}{
 		{"malformed node", withWorkerIPs("10.20.0.32/2x"), []string{"ip-range"}},
-		{"malformed pool", func(s site) { s.cluster.LoadBalancer.AddressPools[0].Addresses[0] = "10.20.0.120-10.20.0.100" }, []string{"ip-range"}},
-		{"malformed pod range", func(s site) { s.cluster.Network.PodCIDRs[0] = "10.200.0.0" }, []string{"ip-range"}},
-		{"malformed netmask", func(s site) { s.cluster.Network.ControlPlaneBlock.Netmask = "24" }, []string{"ip-range"}},
-		{"everything in the pod range", func(s site) { s.cluster.Network.PodCIDRs[0] = "10.20.0.0/16" }, []string{"ip-overlap"}},
+		{"malformed pool", func(s fixture) { s.cluster.LoadBalancer.AddressPools[0].Addresses[0] = "10.20.0.120-10.20.0.100" }, []string{"ip-range"}},
+		{"malformed pod range", func(s fixture) { s.cluster.Network.PodCIDRs[0] = "10.200.0.0" }, []string{"ip-range"}},
+		{"malformed netmask", func(s fixture) { s.cluster.Network.ControlPlaneBlock.Netmask = "24" }, []string{"ip-range"}},
+		{"everything in the pod range", func(s fixture) { s.cluster.Network.PodCIDRs[0] = "10.20.0.0/16" }, []string{"ip-overlap"}},
 		{"pool in the pod range", withAddressPool("10.200.3.0/28"), []string{"ip-overlap"}},
-		{"one VIP for both, in the pool", func(s site) { s.cluster.LoadBalancer.ControlPlaneVIP = "10.20.0.100" }, []string{"ip-overlap"}},
-		{"ingress VIP on a node", func(s site) { s.cluster.LoadBalancer.IngressVIP = "10.20.0.33" }, []string{"ip-overlap"}},
+		{"one VIP for both, in the pool", func(s fixture) { s.cluster.LoadBalancer.ControlPlaneVIP = "10.20.0.100" }, []string{"ip-overlap"}},
+		{"ingress VIP on a node", func(s fixture) { s.cluster.LoadBalancer.IngressVIP = "10.20.0.33" }, []string{"ip-overlap"}},
 		{"node given twice", withWorkerIPs("10.20.0.32", "10.20.0.33", "10.20.0.34", "10.20.0.34"), []string{"ip-overlap"}},
 		{"node on the gateway", withWorkerIPs("10.20.0.32/29", "10.20.0.1"), []string{"subnet"}},
-		{"wrong gateway in both blocks", func(s site) {
+		{"wrong gateway in both blocks", func(s fixture) {
 			s.cluster.Network.WorkerBlocks[0].Gateway, s.cluster.Network.ControlPlaneBlock.Gateway = "10.2.0.1", "10.2.0.1"
 		}, []string{"subnet"}},
-		{"copied cluster", func(s site) { s.addNeighbour("twin", "10.20.0") }, []string{"shared-address"}},
-		{"pool on an admin node", func(s site) {
+		{"copied cluster", func(s fixture) { s.addNeighbour("twin", "10.20.0") }, []string{"shared-address"}},
+		{"pool on an admin node", func(s fixture) {
 			s.addAdminNeighbour("10.21.0").Network.WorkerBlocks[0] = audit.IPBlock{Netmask: "255.255.255.0", Gateway: "10.20.0.1", Hosts: ipHosts("10.20.0.100")}
 		}, []string{"ip-overlap"}},
-		{"two causes: a pool holds the gateway, and is shared", func(s site) {
+		{"two causes: a pool holds the gateway, and is shared", func(s fixture) {
 			other := s.addNeighbour("twin", "10.21.0")
 			other.Network.DHCP, other.Network.WorkerBlocks = true, nil
 			other.LoadBalancer.AddressPools[0].Addresses = []string{"10.21.0.100/32", "10.20.0.1-10.20.0.3"}
 			withAddressPool("10.20.0.1-10.20.0.3")(s)
 		}, []string{"ip-overlap", "shared-address"}},
 	} {
-		s := newSite(audit.VMware)
+		s := newFixture(audit.VMware)
 		tc.edit(s)
 		var got []string
 		for _, f := range audit.Evaluate(s.Inventory, append([]*audit.Rule{ipRange}, networkRules...)).Findings {
@@ -104,10 +104,10 @@ func TestOneNetworkCauseGivesOneFinding(t *testing.T) {
 }
 
 // crowdedSite returns clusters of one admin cluster that draw their addresses from the same few.
-func crowdedSite(rng *rand.Rand, platform audit.Platform) site {
+func crowdedSite(rng *rand.Rand, platform audit.Platform) fixture {
 	ip := func() string { return fmt.Sprintf("10.20.0.%d", rng.IntN(256)) }
 	cidr := func() string { return fmt.Sprintf("%s/%d", ip(), 28+rng.IntN(5)) }
-	s := newSite(platform)
+	s := newFixture(platform)
 	for i := range 3 {
 		s.addNeighbour(fmt.Sprint("n", i), fmt.Sprint("10.21.", i))
 	}
@@ -165,23 +165,25 @@ func TestOrderNeverChangesNetworkFindings(t *testing.T) {
 }
 
 func TestNetworkSeverities(t *testing.T) {
-	strayVIP := func(kind audit.BalancerKind) func(site) {
-		return func(s site) { s.cluster.LoadBalancer.Kind, s.cluster.LoadBalancer.ControlPlaneVIP = kind, "10.30.0.9" }
+	strayVIP := func(kind audit.BalancerKind) func(fixture) {
+		return func(s fixture) {
+			s.cluster.LoadBalancer.Kind, s.cluster.LoadBalancer.ControlPlaneVIP = kind, "10.30.0.9"
+		}
 	}
 	for name, tc := range map[string]struct {
 		rule *audit.Rule
-		edit func(site)
+		edit func(fixture)
 		want audit.Severity
 	}{
 		"addresses short now":            {ipShortage, withWorkerIPs("10.20.0.32/31"), audit.Error},
-		"addresses short at the maximum": {ipShortage, func(s site) { s.pool.Autoscaling = &audit.Autoscaling{Min: 3, Max: 9} }, audit.Warning},
-		"pod range short now":            {cidrSize, func(s site) { s.pool.Replicas = new(int64(300)) }, audit.Error},
-		"pod range short at the maximum": {cidrSize, func(s site) { s.pool.Autoscaling = &audit.Autoscaling{Min: 3, Max: 300} }, audit.Warning},
+		"addresses short at the maximum": {ipShortage, func(s fixture) { s.pool.Autoscaling = &audit.Autoscaling{Min: 3, Max: 9} }, audit.Warning},
+		"pod range short now":            {cidrSize, func(s fixture) { s.pool.Replicas = new(int64(300)) }, audit.Error},
+		"pod range short at the maximum": {cidrSize, func(s fixture) { s.pool.Autoscaling = &audit.Autoscaling{Min: 3, Max: 300} }, audit.Warning},
 		"pool in another subnet":         {loadBalancer, withAddressPool("10.30.0.0/28"), audit.Warning},
 		"bundled VIP in another subnet":  {loadBalancer, strayVIP(audit.MetalLB), audit.Error},
 		"manual VIP in another subnet":   {loadBalancer, strayVIP(audit.ManualLB), audit.Warning},
 	} {
-		s := newSite(audit.VMware)
+		s := newFixture(audit.VMware)
 		tc.edit(s)
 		if got := audit.Evaluate(s.Inventory, []*audit.Rule{tc.rule}).Findings; len(got) != 1 || got[0].Severity != tc.want {
 			t.Errorf("%s: %+v, want one %s", name, got, tc.want)

@@ -7,8 +7,8 @@ import (
 )
 
 func TestNodeSize(t *testing.T) {
-	serving := func(workers, cpus, memoryMB int64) func(site) {
-		return func(s site) {
+	serving := func(workers, cpus, memoryMB int64) func(fixture) {
+		return func(s fixture) {
 			s.pool.Replicas, s.cluster.ControlPlane.CPUs, s.cluster.ControlPlane.MemoryMB = &workers, cpus, memoryMB
 		}
 	}
@@ -19,13 +19,13 @@ func TestNodeSize(t *testing.T) {
 		{name: "76 workers", edit: serving(76, 3, 6144), want: []string{"store controlPlaneNode.cpus 3", "store controlPlaneNode.memory 6144"}},
 		{name: "250 workers", edit: serving(250, 4, 8192)},
 		{name: "251 workers", edit: serving(251, 4, 8192), want: []string{"store controlPlaneNode.memory 8192"}, says: "--memory 16384"},
-		{name: "room to grow is not counted", edit: func(s site) { s.pool.Autoscaling = &audit.Autoscaling{Min: 3, Max: 300} }},
+		{name: "room to grow is not counted", edit: func(s fixture) { s.pool.Autoscaling = &audit.Autoscaling{Min: 3, Max: 300} }},
 		{name: "odd memory", edit: serving(3, 4, 9001), want: []string{"store controlPlaneNode.memory 9001"}, says: "--memory 9004"},
-		{name: "small disk", edit: func(s site) { s.pool.BootDiskGB = 39 }, want: []string{"tills config.bootDiskSizeGb 39"}, says: "--boot-disk-size 40"},
-		{name: "sizes left to the defaults", edit: func(s site) { s.pool.CPUs, s.pool.MemoryMB, s.pool.BootDiskGB = 0, 0, 0 }},
-		{name: "pools not read", edit: func(s site) { s.Read, s.OnPremPools = nil, nil }, skipped: []string{"store"}},
-		{name: "unknown", edit: func(s site) { s.pool.BootDiskGB, s.pool.Unknown = 10, audit.OnPremNodeSize }, skipped: []string{"tills"}},
-		{name: "admin cluster", edit: func(s site) { s.cluster.Admin, s.cluster.ControlPlane.CPUs = true, 2 }},
+		{name: "small disk", edit: func(s fixture) { s.pool.BootDiskGB = 39 }, want: []string{"tills config.bootDiskSizeGb 39"}, says: "--boot-disk-size 40"},
+		{name: "sizes left to the defaults", edit: func(s fixture) { s.pool.CPUs, s.pool.MemoryMB, s.pool.BootDiskGB = 0, 0, 0 }},
+		{name: "pools not read", edit: func(s fixture) { s.Read, s.OnPremPools = nil, nil }, skipped: []string{"store"}},
+		{name: "unknown", edit: func(s fixture) { s.pool.BootDiskGB, s.pool.Unknown = 10, audit.OnPremNodeSize }, skipped: []string{"tills"}},
+		{name: "admin cluster", edit: func(s fixture) { s.cluster.Admin, s.cluster.ControlPlane.CPUs = true, 2 }},
 	})
 }
 
@@ -34,7 +34,7 @@ func TestSmallWorkersWarnUnlessTheirMemoryIsOdd(t *testing.T) {
 		cpus, memoryMB int64
 		want           audit.Severity
 	}{{2, 8192, audit.Warning}, {4, 4096, audit.Warning}, {4, 4097, audit.Error}} {
-		s := newSite(audit.VMware)
+		s := newFixture(audit.VMware)
 		s.pool.CPUs, s.pool.MemoryMB = tc.cpus, tc.memoryMB
 		if got := audit.Evaluate(s.Inventory, Rules()).Findings; len(got) != 1 || got[0].Severity != tc.want {
 			t.Errorf("%+v: findings = %+v", tc, got)

@@ -8,8 +8,8 @@ import (
 	"github.com/pooldrift/pooldrift/audit"
 )
 
-// A site is a healthy cluster with one pool, for a case to break.
-type site struct {
+// A fixture is a healthy cluster with one pool, for a case to break.
+type fixture struct {
 	*audit.Inventory
 	cluster *audit.OnPremCluster
 	pool    *audit.OnPremPool
@@ -17,7 +17,7 @@ type site struct {
 
 const sitePrefix = "//gkeonprem.googleapis.com/projects/retail/locations/europe-west1/"
 
-func newSite(platform audit.Platform) site {
+func newFixture(platform audit.Platform) fixture {
 	c := &audit.OnPremCluster{
 		Platform: platform,
 		Network:  audit.Network{PodCIDRs: []string{"10.200.0.0/16"}, ServiceCIDRs: []string{"10.100.0.0/22"}},
@@ -51,14 +51,14 @@ func newSite(platform audit.Platform) site {
 	np.Cluster = c.Resource
 	inv := &audit.Inventory{OnPremClusters: []*audit.OnPremCluster{c}, OnPremPools: []*audit.OnPremPool{np}}
 	inv.MarkRead(poolSource(c))
-	return site{inv, c, np}
+	return fixture{inv, c, np}
 }
 
-// A ruleCase is one change to a healthy site, and the rule's answer to it.
+// A ruleCase is one change to a healthy fixture, and the rule's answer to it.
 type ruleCase struct {
 	name      string
 	bareMetal bool
-	edit      func(s site)
+	edit      func(s fixture)
 	// want holds "RESOURCE FIELD ACTUAL" for each finding, and skipped the resources that are not judged.
 	want, skipped []string
 	// says is a part of the first finding's message or fix.
@@ -69,9 +69,9 @@ func runCases(t *testing.T, rule *audit.Rule, cases []ruleCase) {
 	t.Helper()
 	for _, tc := range cases {
 		t.Run(tc.name, func(t *testing.T) {
-			s := newSite(audit.VMware)
+			s := newFixture(audit.VMware)
 			if tc.bareMetal {
-				s = newSite(audit.BareMetal)
+				s = newFixture(audit.BareMetal)
 			}
 			tc.edit(s)
 			result := audit.Evaluate(s.Inventory, []*audit.Rule{rule})
@@ -102,7 +102,7 @@ func runCases(t *testing.T, rule *audit.Rule, cases []ruleCase) {
 
 func TestHealthySitesAreQuiet(t *testing.T) {
 	for _, platform := range []audit.Platform{audit.VMware, audit.BareMetal} {
-		if findings := audit.Evaluate(newSite(platform).Inventory, Rules()).Findings; len(findings) > 0 {
+		if findings := audit.Evaluate(newFixture(platform).Inventory, Rules()).Findings; len(findings) > 0 {
 			t.Errorf("%s: %+v", platform, findings)
 		}
 	}

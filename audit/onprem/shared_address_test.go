@@ -12,33 +12,33 @@ import (
 
 func TestSharedAddress(t *testing.T) {
 	const vip = "twin loadBalancer.vipConfig.controlPlaneVip 10.20.0.9"
-	sameVIP := func(edit func(site, *audit.OnPremCluster)) func(site) {
-		return func(s site) {
+	sameVIP := func(edit func(fixture, *audit.OnPremCluster)) func(fixture) {
+		return func(s fixture) {
 			twin := s.addNeighbour("twin", "10.21.0")
 			twin.LoadBalancer.ControlPlaneVIP = "10.20.0.9"
 			edit(s, twin)
 		}
 	}
 	runCases(t, sharedAddress, []ruleCase{
-		{name: "control plane VIP", edit: sameVIP(func(site, *audit.OnPremCluster) {}), want: []string{vip}, says: "recreate"},
-		{name: "another admin cluster", edit: sameVIP(func(_ site, twin *audit.OnPremCluster) { twin.AdminMembership += "2" })},
-		{name: "no admin cluster given", edit: sameVIP(func(s site, twin *audit.OnPremCluster) { twin.AdminMembership, s.cluster.AdminMembership = "", "" })},
-		{name: "admin cluster by project number", edit: sameVIP(func(s site, twin *audit.OnPremCluster) {
+		{name: "control plane VIP", edit: sameVIP(func(fixture, *audit.OnPremCluster) {}), want: []string{vip}, says: "recreate"},
+		{name: "another admin cluster", edit: sameVIP(func(_ fixture, twin *audit.OnPremCluster) { twin.AdminMembership += "2" })},
+		{name: "no admin cluster given", edit: sameVIP(func(s fixture, twin *audit.OnPremCluster) { twin.AdminMembership, s.cluster.AdminMembership = "", "" })},
+		{name: "admin cluster by project number", edit: sameVIP(func(s fixture, twin *audit.OnPremCluster) {
 			s.Projects, twin.AdminMembership = []audit.Project{{ID: "retail", Number: "77"}}, "projects/77/locations/global/memberships/hq"
 		}), want: []string{vip}},
-		{name: "only ranges and servers", edit: func(s site) { s.addNeighbour("twin", "10.21.0") }},
-		{name: "everything", edit: func(s site) { s.addNeighbour("twin", "10.20.0") },
+		{name: "only ranges and servers", edit: func(s fixture) { s.addNeighbour("twin", "10.21.0") }},
+		{name: "everything", edit: func(s fixture) { s.addNeighbour("twin", "10.20.0") },
 			want: []string{"twin networkConfig.controlPlaneV2Config.controlPlaneIpBlock.ips.ip 10.20.0.4"}, says: "(and 5 more) of cluster twin"},
-		{name: "a pool holds a neighbour's machine", bareMetal: true, edit: func(s site) {
+		{name: "a pool holds a neighbour's machine", bareMetal: true, edit: func(s fixture) {
 			s.addNeighbour("twin", "10.21.0").LoadBalancer.AddressPools[0].Addresses[0] = "10.20.0.33/32"
 		},
 			want: []string{"twin " + entriesField + " 10.20.0.33/32"}, says: "of node pool store/tills"},
-		{name: "the admin cluster's VIP", edit: func(s site) { s.addAdminNeighbour("10.21.0").LoadBalancer.ControlPlaneVIP = "10.20.0.9" },
+		{name: "the admin cluster's VIP", edit: func(s fixture) { s.addAdminNeighbour("10.21.0").LoadBalancer.ControlPlaneVIP = "10.20.0.9" },
 			want: []string{"store loadBalancer.vipConfig.controlPlaneVip 10.20.0.9"}},
-		{name: "being deleted", edit: sameVIP(func(_ site, twin *audit.OnPremCluster) { twin.State = "STOPPING" })},
-		{name: "admin cluster unknown", edit: sameVIP(func(s site, _ *audit.OnPremCluster) { s.cluster.Unknown = audit.OnPremAdminMembership }), skipped: []string{"store"}},
-		{name: "a neighbour's VIPs unknown", edit: func(s site) { s.addNeighbour("twin", "10.21.0").Unknown = audit.OnPremVIPs }, skipped: []string{"store"}},
-		{name: "a neighbour may be unlisted", edit: func(s site) {
+		{name: "being deleted", edit: sameVIP(func(_ fixture, twin *audit.OnPremCluster) { twin.State = "STOPPING" })},
+		{name: "admin cluster unknown", edit: sameVIP(func(s fixture, _ *audit.OnPremCluster) { s.cluster.Unknown = audit.OnPremAdminMembership }), skipped: []string{"store"}},
+		{name: "a neighbour's VIPs unknown", edit: func(s fixture) { s.addNeighbour("twin", "10.21.0").Unknown = audit.OnPremVIPs }, skipped: []string{"store"}},
+		{name: "a neighbour may be unlisted", edit: func(s fixture) {
 			list := audit.Source{Kind: audit.VMwareClusters, Project: "retail"}
 			s.MarkRead(list, audit.Gap{Source: list, Location: "us-west1", Transient: true})
 		}, skipped: []string{"store"}},
@@ -77,8 +77,8 @@ func TestSharingAgreesWithBruteForce(t *testing.T) {
 }
 
 // chainOf returns n clusters of one admin cluster, each with addresses of its own or all with the same.
-func chainOf(n int, same bool) site {
-	s := newSite(audit.VMware)
+func chainOf(n int, same bool) fixture {
+	s := newFixture(audit.VMware)
 	for i := 1; i < n; i++ {
 		net := fmt.Sprintf("10.%d.%d", 21+i/256, i%256)
 		if same {

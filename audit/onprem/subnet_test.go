@@ -8,8 +8,8 @@ import (
 
 func TestSubnetLayout(t *testing.T) {
 	const field = "store " + workerBlocksField
-	route := func(gateway, netmask string) func(site) {
-		return func(s site) { b := &s.cluster.Network.WorkerBlocks[0]; b.Gateway, b.Netmask = gateway, netmask }
+	route := func(gateway, netmask string) func(fixture) {
+		return func(s fixture) { b := &s.cluster.Network.WorkerBlocks[0]; b.Gateway, b.Netmask = gateway, netmask }
 	}
 	runCases(t, subnetLayout, []ruleCase{
 		{name: "gateway elsewhere", edit: route("10.20.1.1", "255.255.255.0"), want: []string{field + ".gateway 10.20.1.1"}, says: "outside 10.20.0.0/24"},
@@ -19,8 +19,8 @@ func TestSubnetLayout(t *testing.T) {
 		{name: "strays", edit: withWorkerIPs("10.20.0.32", "10.20.3.7", "10.20.3.8"), want: []string{field + ".ips.ip 10.20.3.7"}, says: "(and 1 more)"},
 		{name: "CIDR larger than the subnet", edit: withWorkerIPs("10.20.0.0/23"), want: []string{field + ".ips.ip 10.20.0.0/23"}},
 		{name: "CIDR holds the gateway", edit: withWorkerIPs("10.20.0.3/30"), want: []string{field + ".ips.ip 10.20.0.3/30"}, says: "address of gateway 10.20.0.1"},
-		{name: "blocks in two subnets", edit: func(s site) { route("10.30.0.1", "255.255.255.0")(s); withWorkerIPs("10.30.0.8/29")(s) }},
-		{name: "admin cluster", edit: func(s site) { s.cluster.Admin, s.cluster.Network.ControlPlaneBlock.Gateway = true, "10.9.0.1" },
+		{name: "blocks in two subnets", edit: func(s fixture) { route("10.30.0.1", "255.255.255.0")(s); withWorkerIPs("10.30.0.8/29")(s) }},
+		{name: "admin cluster", edit: func(s fixture) { s.cluster.Admin, s.cluster.Network.ControlPlaneBlock.Gateway = true, "10.9.0.1" },
 			want: []string{"store networkConfig.haControlPlaneConfig.controlPlaneIpBlock.gateway 10.9.0.1"}},
 		{name: "no netmask", edit: route("10.20.1.1", ""), skipped: []string{"store"}},
 		{name: "unknown", edit: withUnknown(audit.OnPremNodeIPs, withWorkerIPs()), skipped: []string{"store"}},

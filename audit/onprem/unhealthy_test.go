@@ -8,8 +8,8 @@ import (
 
 func TestUnhealthy(t *testing.T) {
 	running := audit.Health{State: "RUNNING"}
-	with := func(cluster, pool audit.Health) func(site) {
-		return func(s site) { s.cluster.Health, s.pool.Health = cluster, pool }
+	with := func(cluster, pool audit.Health) func(fixture) {
+		return func(s fixture) { s.cluster.Health, s.pool.Health = cluster, pool }
 	}
 	antiAffinity := []audit.ValidationCheck{{Category: "vCenter", Description: "Hosts for anti-affinity", Reason: "found 2, need 3."}}
 	runCases(t, unhealthy, []ruleCase{
@@ -22,8 +22,8 @@ func TestUnhealthy(t *testing.T) {
 		{name: "many causes", want: []string{"store state DEGRADED"}, says: ": a; b; c; and 1 more.",
 			edit: with(audit.Health{State: "DEGRADED", Conditions: []audit.Condition{{Code: "d"}, {Code: "c"}, {Code: "b"}, {Message: "a"}}}, running)},
 		{name: "bare metal pool", bareMetal: true, edit: with(running, audit.Health{State: "DEGRADED"}), want: []string{"tills state DEGRADED"}, says: "bare-metal node-pools describe tills --cluster store"},
-		{name: "admin cluster", edit: func(s site) { s.cluster.Admin, s.cluster.State, s.OnPremPools = true, "ERROR", nil }, want: []string{"store state ERROR"}, says: "admin-clusters describe store"},
+		{name: "admin cluster", edit: func(s fixture) { s.cluster.Admin, s.cluster.State, s.OnPremPools = true, "ERROR", nil }, want: []string{"store state ERROR"}, says: "admin-clusters describe store"},
 		{name: "retrying", edit: with(audit.Health{State: "RECONCILING"}, running), skipped: []string{"store"}},
-		{name: "declared in a file", edit: func(site) {}, skipped: []string{"store", "tills"}},
+		{name: "declared in a file", edit: func(fixture) {}, skipped: []string{"store", "tills"}},
 	})
 }

@@ -6,9 +6,9 @@ import (
 	"github.com/pooldrift/pooldrift/audit"
 )
 
-// An offer is the reservations in one place that are alike to a pool that names none.
-// Pools are compared with offers, once for each shape of pool, so a zone full of both costs their sum and not their product.
-type offer struct {
+// A reservationGroup is the reservations in one place that are alike to a pool that names none.
+// Pools are compared with groups, once for each shape of pool, so a zone full of both costs their sum and not their product.
+type reservationGroup struct {
 	// first stands for all, and unused is the first of which nothing is in use, or nil.
 	first, unused *audit.Reservation
 	hasRoom       bool
@@ -18,11 +18,11 @@ type offer struct {
 	taken verdict
 }
 
-// A place holds the offers of one machine type or TPU family in a zone. The project is empty for shared reservations.
+// A place holds the groups of one machine type or TPU family in a zone. The project is empty for shared reservations.
 type place struct{ project, zone, machine string }
 
-// A prospect is what a pool that names no reservation would find in one zone.
-type prospect struct {
+// An automaticMatch is what a pool that names no reservation would find in one zone.
+type automaticMatch struct {
 	// found says whether there is a reservation that it could consume, and hasRoom whether one has room.
 	found   verdict
 	hasRoom bool
@@ -33,10 +33,11 @@ type prospect struct {
 	miss    *difference
 }
 
-type market struct {
-	places    map[place][]*offer
-	offers    map[*audit.Reservation]*offer
-	prospects map[poolZone]prospect
+// automaticUse says which reservations each consumer that names none could use.
+type automaticUse struct {
+	places     map[place][]*reservationGroup
+	groups     map[*audit.Reservation]*reservationGroup
+	byPoolZone map[poolZone]automaticMatch
 }
 
 // A poolZone is a pool in one of its zones.
@@ -45,8 +46,8 @@ type poolZone struct {
 	zone string
 }
 
-// A likeness is all that decides whether a pool and a reservation in one place match.
-type likeness struct {
+// A matchKey is all that decides whether a pool and a reservation in one place match.
+type matchKey struct {
 	place
 	machineType, gpus, platform, policy, interval string
 	scsi, nvme                                    int64
@@ -55,43 +56,43 @@ type likeness struct {
 	terms string
 }
 
-func likenessOf(at place, m audit.Machine, unknown audit.Property, terms string) likeness {
-	return likeness{at, m.MachineType, describeGPUs(m.Accelerators), m.MinCPUPlatform, m.PlacementPolicy, m.MaintenanceInterval, m.SCSIDisks, m.NVMeDisks, unknown, terms}
+func matchKeyOf(at place, m audit.Machine, unknown audit.Property, terms string) matchKey {
+	return matchKey{at, m.MachineType, describeGPUs(m.Accelerators), m.MinCPUPlatform, m.PlacementPolicy, m.MaintenanceInterval, m.SCSIDisks, m.NVMeDisks, unknown, terms}
 }
 
-var marketOf = audit.Derive(func(p *audit.Pass) *market {
-	m := &market{map[place][]*offer{}, map[*audit.Reservation]*offer{}, map[poolZone]prospect{}}
-	var seekers []*consumer
+var automaticUseOf = audit.Derive(func(p *audit.Pass) *automaticUse {
+	m := &automaticUse{map[place][]*reservationGroup{}, map[*audit.Reservation]*reservationGroup{}, map[poolZone]automaticMatch{}}
+	var namingNone []*consumer
 	for _, who := range consumersOf(p) {
 		if who.Affinity.Type != specific && who.provisioning == "" {
-			seekers = append(seekers, who)
+			namingNone = append(namingNone, who)
 		}
 	}
-	if len(seekers) == 0 {
+	if len(namingNone) == 0 {
 		return m
 	}
-	m.stock(p)
-	seen := map[likeness]prospect{}
-	for _, who := range seekers {
+	m.groupReservations(p)
+	seen := map[matchKey]automaticMatch{}
+	for _, who := range namingNone {
 		for _, zone := range who.Zones {
-			key := likenessOf(place{who.Project, zone, ""}, who.Machine, who.Unknown, who.Affinity.Type+who.TPUTopology)
+			key := matchKeyOf(place{who.Project, zone, ""}, who.Machine, who.Unknown, who.Affinity.Type+who.TPUTopology)
 			found, ok := seen[key]
 			if !ok {
-				found = m.survey(p, who, zone)
+				found = m.search(p, who, zone)
 				seen[key] = found
 			}
-			m.prospects[poolZone{who, zone}] = found
+			m.byPoolZone[poolZone{who, zone}] = found
 		}
 	}
 	return m
 })
 
-func (m *market) stock(p *audit.Pass) {
+func (m *automaticUse) groupReservations(p *audit.Pass) {
 	named := map[*audit.Reservation]bool{}
 	for _, c := range fleetOf(p).claims {
 		named[c.reservation] = true
 	}
-	alike := map[likeness]*offer{}
+	alike := map[matchKey]*reservationGroup{}
 	for _, r := range p.Inventory.Reservations {
 		if unusable(r) {
 			continue
@@ -103,13 +104,13 @@ func (m *market) stock(p *audit.Pass) {
 		if r.Sharing.Shared() {
 			at.project, terms = "", fmt.Sprint(terms, r.Project, r.Sharing)
 		}
-		key := likenessOf(at, r.Machine, r.Unknown, fmt.Sprint(byName, named[r], terms))
+		key := matchKeyOf(at, r.Machine, r.Unknown, fmt.Sprint(byName, named[r], terms))
 		o := alike[key]
 		if o == nil {
-			o = &offer{first: r, byName: byName, named: named[r], taken: differs}
+			o = &reservationGroup{first: r, byName: byName, named: named[r], taken: differs}
 			alike[key], m.places[at] = o, append(m.places[at], o)
 		}
-		m.offers[r] = o
+		m.groups[r] = o
 		o.hasRoom = o.hasRoom || !isSettled(r) || r.InUse < r.Count
 		if isSettled(r) && r.InUse == 0 && r.Count > 0 && before(r, o.unused) {
 			o.unused = r
@@ -120,8 +121,8 @@ func (m *market) stock(p *audit.Pass) {
 // before orders reservations by name, with nil last, so that a choice among them does not depend on input order.
 func before(r, other *audit.Reservation) bool { return other == nil || r.Resource < other.Resource }
 
-func (m *market) survey(p *audit.Pass, who *consumer, zone string) prospect {
-	found := prospect{found: differs}
+func (m *automaticUse) search(p *audit.Pass, who *consumer, zone string) automaticMatch {
+	found := automaticMatch{found: differs}
 	machines := []string{who.MachineType}
 	if chipsPerNode(who.MachineType) > 0 {
 		machines = append(machines, series(who.MachineType))
@@ -136,7 +137,7 @@ func (m *market) survey(p *audit.Pass, who *consumer, zone string) prospect {
 	return found
 }
 
-func (found *prospect) consider(p *audit.Pass, who *consumer, o *offer) {
+func (found *automaticMatch) consider(p *audit.Pass, who *consumer, o *reservationGroup) {
 	if o.byName && (o.named || o.unused == nil || o.first.Project != who.Project) {
 		return
 	}

@@ -22,7 +22,7 @@ var crowded = &audit.Rule{
 			case unknown:
 				p.Skip(r.Resource, "")
 			case differs:
-				pools := span{loads: []*load{l}}.pools()
+				pools := zoneSet{loads: []*load{l}}.pools()
 				f := about(r, values{field: usageField(r)},
 					fmt.Sprintf("Of the reservation's %s, at least %d are used by something other than its pools, which need %d: %s. They cannot reach their minimums.",
 						units(r, r.Count), found.others, l.need.n, listPools(pools)),

@@ -23,10 +23,10 @@ type claim struct {
 	takesRoom bool
 }
 
-// A docket sorts the audited claims by whether it is known if their reservation exists.
-type docket struct{ decided, open []*claim }
+// auditedClaims holds the claims to judge, sorted by whether it is known if their reservation exists.
+type auditedClaims struct{ decided, open []*claim }
 
-var docketOf = audit.Derive(func(p *audit.Pass) (d docket) {
+var auditedClaimsOf = audit.Derive(func(p *audit.Pass) (d auditedClaims) {
 	for _, c := range fleetOf(p).claims {
 		if !p.Inventory.Audits(c.consumer.Project) {
 			continue
@@ -50,13 +50,13 @@ var docketOf = audit.Derive(func(p *audit.Pass) (d docket) {
 
 // decided yields the audited claims whose reservation is known to exist or known not to, and skips the rest.
 func decided(p *audit.Pass) iter.Seq[*claim] {
-	for _, who := range fleetOf(p).vague {
+	for _, who := range fleetOf(p).unresolved {
 		p.Skip(who.Resource, "")
 	}
-	for _, c := range docketOf(p).open {
+	for _, c := range auditedClaimsOf(p).open {
 		c.skip(p)
 	}
-	return slices.Values(docketOf(p).decided)
+	return slices.Values(auditedClaimsOf(p).decided)
 }
 
 // claims yields the audited claims whose reservation exists. It skips those where either side lacks one of the properties.

@@ -62,7 +62,7 @@ func reportExpiry(p *audit.Pass, r *audit.Reservation, left time.Duration, f aud
 			return
 		}
 		if l != nil && (l.tightest.need.n > 0 || r.InUse > 0) {
-			f.Severity, f.Involves = audit.Error, span{loads: []*load{l}}.pools()
+			f.Severity, f.Involves = audit.Error, zoneSet{loads: []*load{l}}.pools()
 			f.Message += fmt.Sprintf(" Pools still need it: %s.", listPools(f.Involves))
 		}
 	}

@@ -11,8 +11,8 @@ import (
 type fleet struct {
 	// claims holds the claims of every consumer, also of those that are only context.
 	claims []*claim
-	// vague holds the consumers whose claims cannot be worked out.
-	vague        []*consumer
+	// unresolved holds the consumers whose claims cannot be worked out.
+	unresolved   []*consumer
 	reservations map[string]*audit.Reservation
 	ids, numbers map[string]string
 }
@@ -35,7 +35,7 @@ var fleetOf = audit.Derive(func(p *audit.Pass) *fleet {
 func (f *fleet) addClaims(p *audit.Pass, who *consumer) {
 	ref, ok := named(who)
 	if who.Unknown.Has(audit.PropertyAffinity) || ok && len(who.Zones) == 0 && who.class == nil {
-		f.vague = append(f.vague, who)
+		f.unresolved = append(f.unresolved, who)
 		return
 	}
 	if !ok {
@@ -51,7 +51,7 @@ func (f *fleet) addClaims(p *audit.Pass, who *consumer) {
 		known := p.Need(audit.Source{Kind: audit.Projects, Project: lookUp}, "")
 		if owner = f.ids[owner]; owner == "" {
 			if !known || lookUp == ref.project {
-				f.vague = append(f.vague, who)
+				f.unresolved = append(f.unresolved, who)
 			}
 			return
 		}

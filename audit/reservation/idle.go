@@ -55,10 +55,10 @@ func usefulness(p *audit.Pass, r *audit.Reservation) verdict {
 	known, use := poolsKnown(p, r), differs
 	if l := loadsOf(p)[r]; l != nil {
 		use = l.usable
-	} else if o := marketOf(p).offers[r]; o != nil {
+	} else if o := automaticUseOf(p).groups[r]; o != nil {
 		use = o.taken
 	}
-	if use == differs && (!known || hasVaguePools(p)[r.Project]) {
+	if use == differs && (!known || hasUnknownPools(p)[r.Project]) {
 		return unknown
 	}
 	return use

@@ -15,8 +15,8 @@ type load struct {
 	usable verdict
 	// need is their minimums and fixed sizes, in the reservation's units, without the pools that are spread.
 	need amount
-	// tightest is the span around the reservation with the least room. It may be the reservation alone.
-	tightest span
+	// tightest is the zone set around the reservation with the least room. It may be the reservation alone.
+	tightest zoneSet
 	// crowded is nil until [load.crowding] is asked.
 	crowded *crowding
 }
@@ -50,7 +50,7 @@ var loadsOf = audit.Derive(func(p *audit.Pass) map[*audit.Reservation]*load {
 		}
 	}
 	for _, l := range loads {
-		l.tightest = span{loads: []*load{l}, need: l.need, capacity: l.reservation.Count}
+		l.tightest = zoneSet{loads: []*load{l}, need: l.need, capacity: l.reservation.Count}
 		l.tightest.need.failed = l.need.failed || l.reservation.Unknown.Has(audit.PropertySize)
 	}
 	for _, totals := range spreadNeeds(p, loads, reach) {

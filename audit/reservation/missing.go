@@ -46,8 +46,8 @@ func reportMissing(p *audit.Pass, who *consumer, zone string, f audit.Finding) {
 
 func checkAutomatic(p *audit.Pass, who *consumer) {
 	for _, zone := range who.Zones {
-		switch found, seeks := marketOf(p).prospects[poolZone{who, zone}]; {
-		case !seeks || found.found == matches:
+		switch found, namesNone := automaticUseOf(p).byPoolZone[poolZone{who, zone}]; {
+		case !namesNone || found.found == matches:
 		case found.found == unknown, who.Unknown.Has(audit.PropertyMachineType), !p.Need(audit.Source{Kind: audit.Reservations, Project: who.Project}, zone):
 			p.Skip(who.Resource, "")
 		default:

@@ -24,15 +24,15 @@ var nearMiss = &audit.Rule{
 				continue
 			}
 			for _, zone := range who.Zones {
-				if found, seeks := marketOf(p).prospects[poolZone{who, zone}]; seeks {
-					judgeProspect(p, who, zone, found)
+				if found, namesNone := automaticUseOf(p).byPoolZone[poolZone{who, zone}]; namesNone {
+					judgeMatch(p, who, zone, found)
 				}
 			}
 		}
 	},
 }
 
-func judgeProspect(p *audit.Pass, who *consumer, zone string, found prospect) {
+func judgeMatch(p *audit.Pass, who *consumer, zone string, found automaticMatch) {
 	if p.Inventory.Failed(audit.Source{Kind: audit.Reservations, Project: who.Project}, zone) ||
 		found.unsure || who.Unknown.Has(audit.PropertyProvisioning) {
 		p.Skip(who.Resource, "")
@@ -40,7 +40,7 @@ func judgeProspect(p *audit.Pass, who *consumer, zone string, found prospect) {
 	}
 	r := found.nearest
 	// The nodes of a total minimum may all be in a reservation in another zone.
-	if r == nil || found.hasRoom || spread(who) && slices.ContainsFunc(who.Zones, func(z string) bool { return marketOf(p).prospects[poolZone{who, z}].hasRoom }) {
+	if r == nil || found.hasRoom || spread(who) && slices.ContainsFunc(who.Zones, func(z string) bool { return automaticUseOf(p).byPoolZone[poolZone{who, z}].hasRoom }) {
 		return
 	}
 	if least, _ := limits(p, who, zone); !least.exact() || r.Specific && !poolsKnown(p, r) {

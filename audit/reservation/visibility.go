@@ -19,7 +19,7 @@ func poolsKnown(p *audit.Pass, r *audit.Reservation) bool {
 
 var unresolvedNames = audit.Derive(func(p *audit.Pass) map[string]bool {
 	names := map[string]bool{}
-	for _, who := range fleetOf(p).vague {
+	for _, who := range fleetOf(p).unresolved {
 		if ref, ok := named(who); ok && audit.IsProjectNumber(ref.project) {
 			names[ref.name] = true
 		}
@@ -29,8 +29,8 @@ var unresolvedNames = audit.Derive(func(p *audit.Pass) map[string]bool {
 
 func region(zone string) string { return zone[:max(0, strings.LastIndexByte(zone, '-'))] }
 
-// hasVaguePools marks the projects with a pool whose affinity, zones or machine type is unknown, and which so might consume anything.
-var hasVaguePools = audit.Derive(func(p *audit.Pass) map[string]bool {
+// hasUnknownPools marks the projects with a pool whose affinity, zones or machine type is unknown, and which so might consume anything.
+var hasUnknownPools = audit.Derive(func(p *audit.Pass) map[string]bool {
 	projects := map[string]bool{}
 	for _, who := range consumersOf(p) {
 		if who.pool != nil && (len(who.Zones) == 0 || who.Unknown.Has(audit.PropertyAffinity|audit.PropertyMachineType)) {

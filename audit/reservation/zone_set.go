@@ -9,21 +9,21 @@ import (
 	"github.com/pooldrift/pooldrift/audit"
 )
 
-// A span is the reservations of one name in some zones, taken together, and what must fit in them.
-type span struct {
+// A zoneSet is the reservations of one name in some zones, taken together, and what must fit in them.
+type zoneSet struct {
 	loads    []*load
 	need     amount
 	capacity int64
 }
 
-func (s span) room() int64 { return s.capacity - s.need.n }
+func (s zoneSet) room() int64 { return s.capacity - s.need.n }
 
 // overbooked reports whether the pools surely need more than there is.
-func (s span) overbooked() bool { return s.room() < 0 && !s.need.failed }
+func (s zoneSet) overbooked() bool { return s.room() < 0 && !s.need.failed }
 
 // spreadNeeds sums the total minimums of spread pools, by reservation name and then by set of zones.
-func spreadNeeds(p *audit.Pass, loads map[*audit.Reservation]*load, reach map[*consumer][]*claim) map[string]map[string]span {
-	byName := map[string]map[string]span{}
+func spreadNeeds(p *audit.Pass, loads map[*audit.Reservation]*load, reach map[*consumer][]*claim) map[string]map[string]zoneSet {
+	byName := map[string]map[string]zoneSet{}
 	for who, claims := range reach {
 		var within []*load
 		for _, c := range claims {
@@ -41,16 +41,16 @@ func spreadNeeds(p *audit.Pass, loads map[*audit.Reservation]*load, reach map[*c
 		}
 		name, zones := claims[0].owner+"/"+claims[0].ref.name, strings.Join(who.Zones, ",")
 		if byName[name] == nil {
-			byName[name] = map[string]span{}
+			byName[name] = map[string]zoneSet{}
 		}
-		byName[name][zones] = span{loads: within, need: byName[name][zones].need.plus(claims[0].need(p))}
+		byName[name][zones] = zoneSet{loads: within, need: byName[name][zones].need.plus(claims[0].need(p))}
 	}
 	return byName
 }
 
-// tighten finds each load's tightest span. Nodes that may go anywhere in a set of
+// tighten finds each load's tightest zone set. Nodes that may go anywhere in a set of
 // zones must fit beside all that are bound to part of it. It tries each pool's set, and all zones together.
-func tighten(totals map[string]span) {
+func tighten(totals map[string]zoneSet) {
 	var sets [][]*load
 	var all []*load
 	for _, zones := range slices.Sorted(maps.Keys(totals)) {
@@ -58,7 +58,7 @@ func tighten(totals map[string]span) {
 	}
 	slices.SortFunc(all, func(a, b *load) int { return cmp.Compare(a.reservation.Zone, b.reservation.Zone) })
 	for _, set := range append(sets, slices.Compact(all)) {
-		s := span{loads: set}
+		s := zoneSet{loads: set}
 		for _, l := range set {
 			s.need, s.capacity = s.need.plus(l.need), s.capacity+l.reservation.Count
 			s.need.failed = s.need.failed || l.reservation.Unknown.Has(audit.PropertySize)
@@ -82,8 +82,8 @@ func tighten(totals map[string]span) {
 	}
 }
 
-// pools returns the pools that draw on the span, sorted.
-func (s span) pools() []string {
+// pools returns the pools that draw on the zone set, sorted.
+func (s zoneSet) pools() []string {
 	var names []string
 	for _, l := range s.loads {
 		for _, c := range l.claims {
@@ -94,8 +94,8 @@ func (s span) pools() []string {
 	return slices.Compact(names)
 }
 
-// where names the span's zones.
-func (s span) where() string {
+// where names the zone set's zones.
+func (s zoneSet) where() string {
 	zones := make([]string, len(s.loads))
 	for i, l := range s.loads {
 		zones[i] = l.reservation.Zone

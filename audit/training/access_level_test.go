@@ -10,8 +10,8 @@ func TestAccessLevel(t *testing.T) {
 	type condition = audit.LevelCondition
 	const other, and, or = "accessPolicies/7/accessLevels/admins", false, true
 	listed, admins := condition{Members: []string{builder}}, condition{Members: []string{"user:ops@example.com"}}
-	level := func(either bool, conditions ...condition) func(site) {
-		return func(s site) {
+	level := func(either bool, conditions ...condition) func(fixture) {
+		return func(s fixture) {
 			s.parts[audit.AccessLevels].Level = &audit.BasicLevel{Any: either, Conditions: conditions}
 			s.inv.Training.Parts = []*audit.TrainingPart{{Source: s.LevelSource(other), Level: &audit.BasicLevel{Conditions: []condition{admins}}}}
 		}
@@ -27,7 +27,7 @@ func TestAccessLevel(t *testing.T) {
 		{name: "a required level refuses", edit: level(and, listed, condition{Required: []string{other}}), want: refused},
 		{name: "a required level is not known", edit: level(and, condition{Required: []string{other + "2"}}), skipped: true},
 		{name: "missing", edit: without(audit.AccessLevels), want: []string{"basic.conditions missing"}},
-		{name: "custom", edit: func(s site) { s.parts[audit.AccessLevels].Level = nil }, skipped: true},
+		{name: "custom", edit: func(s fixture) { s.parts[audit.AccessLevels].Level = nil }, skipped: true},
 		{name: "unknown", edit: denied(audit.AccessLevels), skipped: true},
 	})
 }

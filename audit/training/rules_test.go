@@ -15,14 +15,14 @@ const (
 	builder = "serviceAccount:ai-builder@vision-infra.iam.gserviceaccount.com"
 )
 
-// A site is a healthy deployment, for a case to break. A part that it lacks does not exist.
-type site struct {
+// A fixture is a healthy deployment, for a case to break. A part that it lacks does not exist.
+type fixture struct {
 	*audit.TrainingDeployment
 	inv   *audit.Inventory
 	parts map[audit.Kind]*audit.TrainingPart
 }
 
-func newSite() site {
+func newFixture() fixture {
 	d := &audit.TrainingDeployment{
 		Resource: audit.TrainingName("vision-infra", "vision-production"), InfraProject: "vision-infra", ClusterProject: "vision-gke", ClusterProjectNumber: "22",
 		Region: "europe-west4", Env: "production", Team: "vision", ClusterServiceAccounts: map[string]string{"nodes": nodes},
@@ -32,7 +32,7 @@ func newSite() site {
 	inv := &audit.Inventory{Complete: true, Projects: []audit.Project{{ID: "vision-infra", Number: "11"}, {ID: "vision-gke", Number: "22"}}}
 	inv.Training.Deployments = []*audit.TrainingDeployment{d}
 	user := []string{"roles/cloudbuild.workerPoolUser"}
-	return site{d, inv, map[audit.Kind]*audit.TrainingPart{
+	return fixture{d, inv, map[audit.Kind]*audit.TrainingPart{
 		audit.WorkerPools: {State: "RUNNING"}, audit.FleetScopes: {}, audit.Repositories: {}, audit.ServiceAccounts: {}, audit.Buckets: {Location: "EUROPE-WEST4"},
 		audit.ProjectGrants:    {Grants: map[string][]string{"serviceAccount:" + agent: user, "serviceAccount:" + legacy: user}},
 		audit.RepositoryGrants: {Grants: map[string][]string{"serviceAccount:" + nodes: {"roles/artifactregistry.reader"}}},
@@ -40,24 +40,24 @@ func newSite() site {
 	}}
 }
 
-func without(kind audit.Kind) func(site) { return func(s site) { delete(s.parts, kind) } }
+func without(kind audit.Kind) func(fixture) { return func(s fixture) { delete(s.parts, kind) } }
 
-func denied(kind audit.Kind) func(site) {
-	return func(s site) {
+func denied(kind audit.Kind) func(fixture) {
+	return func(s fixture) {
 		source, _ := s.Source(kind)
 		delete(s.parts, kind)
 		s.inv.MarkRead(source, audit.Gap{Source: source, Transient: true})
 	}
 }
 
-func granted(kind audit.Kind, email string, roles ...string) func(site) {
-	return func(s site) { s.parts[kind].Grants["serviceAccount:"+email] = roles }
+func granted(kind audit.Kind, email string, roles ...string) func(fixture) {
+	return func(s fixture) { s.parts[kind].Grants["serviceAccount:"+email] = roles }
 }
 
-// A ruleCase is one change to a healthy site, and the rule's answer to it.
+// A ruleCase is one change to a healthy fixture, and the rule's answer to it.
 type ruleCase struct {
 	name string
-	edit func(site)
+	edit func(fixture)
 	// want holds "FIELD ACTUAL" for each finding, and says a part of the first one's message or fix.
 	want    []string
 	says    string
@@ -66,12 +66,12 @@ type ruleCase struct {
 
 func runCases(t *testing.T, rule *audit.Rule, cases []ruleCase) {
 	t.Helper()
-	for _, tc := range append(cases, ruleCase{name: "healthy", edit: func(site) {}}) {
+	for _, tc := range append(cases, ruleCase{name: "healthy", edit: func(fixture) {}}) {
 		t.Run(tc.name, func(t *testing.T) {
-			s := newSite()
+			s := newFixture()
 			tc.edit(s)
 			names := []string{s.Resource}
-			for kind := range newSite().parts {
+			for kind := range newFixture().parts {
 				source, _ := s.Source(kind)
 				names = append(names, source.Name)
 				if part := s.parts[kind]; part != nil {
@@ -101,7 +101,7 @@ func runCases(t *testing.T, rule *audit.Rule, cases []ruleCase) {
 }
 
 func TestFilesNeedNoLiveState(t *testing.T) {
-	s := newSite()
+	s := newFixture()
 	s.Live = nil
 	if result := audit.Evaluate(s.inv, Rules()); len(result.Findings)+len(result.Needs) > 0 {
 		t.Errorf("findings = %v, needs = %v, want none", result.Findings, result.Needs)

@@ -37,7 +37,7 @@ func story() []scene {
 	}
 	const l4Name = "projects/ml-prod/zones/us-central1-a/reservations/l4-serving"
 
-	var extras additions
+	var extras configured
 
 	return append([]scene{
 		{"A sweep of a healthy fleet: two GPU pools on reservations, and an on-prem cluster", func(cloud *fakecloud.Cloud) []byte {

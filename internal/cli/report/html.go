@@ -59,7 +59,7 @@ func writeHTML(w io.Writer, r *Report) error {
 		Style: template.CSS(pageCSS), Script: template.JS(pageJS), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	}
 	rules, projects := map[string]bool{}, map[string]bool{}
-	for _, a := range append([]annex{{findings: s.open}}, s.annexes()...) {
+	for _, a := range append([]section{{findings: s.open}}, s.sections()...) {
 		for _, f := range a.findings {
 			e := entry{Finding: f, Label: a.label, Link: console.Link(f.Resource), Advice: f.Fix}
 			if i := strings.Index(f.Fix, "gcloud "); i >= 0 {

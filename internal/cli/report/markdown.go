@@ -39,7 +39,7 @@ func writeMarkdown(w io.Writer, r *Report) {
 	}
 	open.close(w, "finding")
 
-	for _, a := range s.annexes() {
+	for _, a := range s.sections() {
 		section := folds{room: sectionLimit}
 		section.write(w, a.title, false, len(a.findings), func(i int) []string {
 			f := a.findings[i]

@@ -35,18 +35,18 @@ func summarize(r *Report) summary {
 	return s
 }
 
-// An annex holds findings that need no action now, and are shown in a line each.
-type annex struct {
+// A section holds findings that need no action now, and are shown in a line each.
+type section struct {
 	title, label string
 	findings     []Finding
 }
 
-func (s summary) annexes() []annex {
-	return slices.DeleteFunc([]annex{
+func (s summary) sections() []section {
+	return slices.DeleteFunc([]section{
 		{"Fixed by this change", "fixed", s.fixed},
 		{"Already there", "already there", s.existing},
 		{"Muted", "muted", s.muted},
-	}, func(a annex) bool { return len(a.findings) == 0 })
+	}, func(a section) bool { return len(a.findings) == 0 })
 }
 
 // worst is the highest severity of the open findings, or empty.
@@ -84,7 +84,7 @@ func (s summary) Extent() string {
 		extent += fmt.Sprintf(" Skipped %s.", Count{s.Skipped, "unrelated file"})
 	}
 	var apart []string
-	for _, a := range s.annexes() {
+	for _, a := range s.sections() {
 		apart = append(apart, fmt.Sprintf("%d %s", len(a.findings), a.label))
 	}
 	if apart != nil {

@@ -29,7 +29,7 @@ func writeText(w io.Writer, r *Report) {
 			fmt.Fprintln(w, block(head(f), f.lines()))
 		}
 	}
-	for _, a := range s.annexes() {
+	for _, a := range s.sections() {
 		fmt.Fprint(w, Heading(a.title))
 		for _, f := range a.findings {
 			fmt.Fprintln(w, "  "+head(f))

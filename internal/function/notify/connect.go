@@ -12,7 +12,7 @@ import (
 	"github.com/pooldrift/pooldrift/sinks"
 )
 
-// connect returns a route's channel, and the identity under which its ledger is kept. For PagerDuty that
+// connect returns a route's channel, and the identity under which its state is kept. For PagerDuty that
 // is a digest of the routing key, as only the key that opened an incident can resolve it.
 func connect(r config.Route, getenv func(string) string) (channel sinks.Channel, identity string, err error) {
 	// A secret made with echo ends in a newline.

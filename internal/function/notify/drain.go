@@ -22,7 +22,7 @@ const (
 )
 
 // drain posts what is due, and returns why it had to leave some.
-func (r *route) drain(ctx context.Context, l *ledger, tick bool) error {
+func (r *route) drain(ctx context.Context, l *routeState, tick bool) error {
 	end := time.Now().Add(postWindow)
 	var failure error
 	for failures := 0; ; {
@@ -52,7 +52,7 @@ func (r *route) drain(ctx context.Context, l *ledger, tick bool) error {
 }
 
 // attempt posts once. It returns an error only if the post should be tried again, after the pause at least.
-func (r *route) attempt(ctx context.Context, l *ledger, p post, pause time.Duration) error {
+func (r *route) attempt(ctx context.Context, l *routeState, p post, pause time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, postTimeout)
 	defer cancel()
 	err := panics.Catch(func() error { return r.channel.Post(ctx, p.alert) })

@@ -38,7 +38,7 @@ func (b *burst) add(transitions []sinks.Transition) {
 }
 
 // nextMessage returns the first of a handful, or a summary of a flood if one is due.
-func nextMessage(l *ledger, tick bool) (post, bool) {
+func nextMessage(l *routeState, tick bool) (post, bool) {
 	told, waiting := l.Burst.Told[l.Outbox[0].State], len(l.Outbox)
 	if l.Burst.over() {
 		told = 0
@@ -53,7 +53,7 @@ func nextMessage(l *ledger, tick bool) (post, bool) {
 }
 
 // summarise shows the most urgent transition in full, and counts the others.
-func summarise(l *ledger, transitions []sinks.Transition) post {
+func summarise(l *routeState, transitions []sinks.Transition) post {
 	latest := map[string]int{}
 	for i, t := range transitions {
 		latest[t.ID] = i

@@ -11,7 +11,7 @@ import (
 )
 
 // isNews reports whether the route has yet to record the transition.
-func (r *route) isNews(l *ledger, t sinks.Transition) bool {
+func (r *route) isNews(l *routeState, t sinks.Transition) bool {
 	if e, known := l.Findings[t.ID]; known {
 		return t.Sequence > e.Sequence
 	}
@@ -22,7 +22,7 @@ func (r *route) isNews(l *ledger, t sinks.Transition) bool {
 
 // record holds a transition, or lets it cancel the one that is held. Delays count from arrival,
 // so that a backlog delivered at once does not page for what its next message resolves.
-func (r *route) record(l *ledger, t sinks.Transition, now time.Time) {
+func (r *route) record(l *routeState, t sinks.Transition, now time.Time) {
 	e := l.Findings[t.ID]
 	e.Sequence, e.Seen = t.Sequence, now
 	wanted := t.State != sinks.Resolved && !t.Muted && r.Takes(t.Finding)
@@ -64,7 +64,7 @@ func (r *route) record(l *ledger, t sinks.Transition, now time.Time) {
 }
 
 // releaseDue moves to the outbox what has waited long enough, and reports whether anything had.
-func (l *ledger) releaseDue(now time.Time) bool {
+func (l *routeState) releaseDue(now time.Time) bool {
 	var due []*sinks.Transition
 	for _, e := range l.Findings {
 		if e.Held != nil && !e.Due.After(now) {
@@ -81,7 +81,7 @@ func (l *ledger) releaseDue(now time.Time) bool {
 	return len(due) > 0
 }
 
-func (l *ledger) release(id string) {
+func (l *routeState) release(id string) {
 	e := l.Findings[id]
 	l.Outbox = append(l.Outbox, *e.Held)
 	e.Open, e.Held, e.Due = e.Held.State != sinks.Resolved, nil, time.Time{}

@@ -1,7 +1,7 @@
 // Package notify routes transitions to alert channels, and remembers what each route has been told.
 //
-// A transition is first recorded in the route's ledger, where it may be held for a delay. It is then
-// released to the ledger's outbox, and leaves that only once the channel has taken or refused it.
+// A transition is first recorded in the route's state, where it may be held for a delay. It is then
+// released to the state's outbox, and leaves that only once the channel has taken or refused it.
 package notify
 
 import (
@@ -45,7 +45,7 @@ func New(routes []config.Route, getenv func(string) string, store state.Store, l
 		}
 		n.routes = append(n.routes, &route{
 			Route: c, channel: channel, store: store, log: log.With("route", c.Name),
-			object: ledgerFolder + "/" + identity + ".json", holder: rand.Text(),
+			object: routeFolder + "/" + identity + ".json", holder: rand.Text(),
 		})
 	}
 	return n, nil
@@ -74,7 +74,7 @@ func (n *Notifier) Do(ctx context.Context, work Work) error {
 
 // reportStranded logs what was announced through routes that are gone, since nothing will resolve it.
 func (n *Notifier) reportStranded(ctx context.Context) error {
-	objects, err := n.store.List(ctx, ledgerFolder)
+	objects, err := n.store.List(ctx, routeFolder)
 	errs := []error{err}
 	for _, object := range objects {
 		if slices.ContainsFunc(n.routes, func(r *route) bool { return r.object == object }) {

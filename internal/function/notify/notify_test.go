@@ -217,7 +217,7 @@ func TestFlood(t *testing.T) {
 func TestSummaryShowsTheMostUrgent(t *testing.T) {
 	minor := transition(2, sinks.Opened, 1)
 	minor.Severity = audit.Warning
-	alert := summarise(new(ledger), []sinks.Transition{*scripted("opened 1 1"), *minor, *scripted("resolved 1 2"), *scripted("opened 3 1")}).alert
+	alert := summarise(new(routeState), []sinks.Transition{*scripted("opened 1 1"), *minor, *scripted("resolved 1 2"), *scripted("opened 3 1")}).alert
 	const want = "[{opened error reservation.machine-type 1} {opened warning reservation.machine-type 1} {resolved error reservation.machine-type 1}]"
 	if alert.ID != scripted("opened 3 1").ID || fmt.Sprint(alert.Others) != want {
 		t.Errorf("shows %s and counts %v", alert.ID, alert.Others)
@@ -245,7 +245,7 @@ func TestStateStaysSmallAndIdle(t *testing.T) {
 func TestFullOutboxTakesNoMore(t *testing.T) {
 	bubble(t, func(g *rig, in *inbox) {
 		n := g.instance(webhook, in)
-		l := &ledger{object: n.routes[0].object, Format: state.Format{Version: formatVersion}, NotBefore: time.Now().Add(time.Hour),
+		l := &routeState{object: n.routes[0].object, Format: state.Format{Version: formatVersion}, NotBefore: time.Now().Add(time.Hour),
 			Outbox: slices.Repeat([]sinks.Transition{{State: sinks.Opened}}, maxOutbox)}
 		if err := l.save(g.Context(), g.store); err != nil {
 			g.Fatal(err)

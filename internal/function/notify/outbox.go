@@ -15,7 +15,7 @@ type post struct {
 }
 
 // next returns the post that is due, if any is.
-func (r *route) next(l *ledger, tick bool) (post, bool) {
+func (r *route) next(l *routeState, tick bool) (post, bool) {
 	l.dropUnannounced()
 	switch {
 	case len(l.Outbox) == 0:
@@ -32,12 +32,12 @@ func (r *route) next(l *ledger, tick bool) (post, bool) {
 }
 
 // queues reports whether the outbox holds a transition of the finding.
-func (l *ledger) queues(id string) bool {
+func (l *routeState) queues(id string) bool {
 	return slices.ContainsFunc(l.Outbox, func(t sinks.Transition) bool { return t.ID == id })
 }
 
 // nextEvent triggers an incident once for all that wait to join it, and resolves it with its last finding.
-func nextEvent(l *ledger) post {
+func nextEvent(l *routeState) post {
 	first := l.Outbox[0]
 	p, incident := post{alert: sinks.Alert{Transition: first}}, l.Findings[first.ID].Incident
 	if first.State == sinks.Resolved {
@@ -62,7 +62,7 @@ func nextEvent(l *ledger) post {
 }
 
 // dropUnannounced drops resolutions whose opening the channel refused, or never got because of a mute.
-func (l *ledger) dropUnannounced() {
+func (l *routeState) dropUnannounced() {
 	willBeTold := map[string]bool{}
 	l.Outbox = slices.DeleteFunc(l.Outbox, func(t sinks.Transition) bool {
 		told, queued := willBeTold[t.ID]
@@ -75,7 +75,7 @@ func (l *ledger) dropUnannounced() {
 }
 
 // settle takes a post's transitions out of the outbox, once the channel has taken or refused it.
-func (l *ledger) settle(p post, taken bool) {
+func (l *routeState) settle(p post, taken bool) {
 	upTo := map[string]int64{}
 	for _, t := range p.covers {
 		upTo[t.ID] = t.Sequence
@@ -87,7 +87,7 @@ func (l *ledger) settle(p post, taken bool) {
 }
 
 // postpone sends an incident to the back, so that an alert which the channel chokes on holds up no other.
-func (l *ledger) postpone(incident string) {
+func (l *routeState) postpone(incident string) {
 	var front, back []sinks.Transition
 	for _, t := range l.Outbox {
 		if l.Findings[t.ID].Incident == incident {

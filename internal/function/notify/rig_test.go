@@ -93,7 +93,7 @@ func newRig(t *testing.T) *rig {
 	g := &rig{T: t, env: map[string]string{"URL": "https://example.com/s3cr3t", "KEY": "s3cr3t-key\n"}, store: &countingStore{Store: state.NewMemory()}}
 	g.log = slog.New(slog.NewTextHandler(&g.logs, nil))
 	t.Cleanup(func() {
-		objects, _ := g.store.List(context.Background(), ledgerFolder)
+		objects, _ := g.store.List(context.Background(), routeFolder)
 		for _, object := range objects {
 			data, _, _ := g.store.Load(context.Background(), object)
 			fmt.Fprintln(&g.logs, object, string(data))

@@ -27,13 +27,13 @@ func (leasedError) Error() string { return "another instance is posting" }
 func (leasedError) Unwrap() error { return state.ErrConflict }
 
 // A route runs one pass at a time. Deliveries that arrive during a pass share the next,
-// because Cloud Storage allows the ledger only one write a second.
+// because Cloud Storage allows the state only one write a second.
 type route struct {
 	config.Route
 	channel sinks.Channel
 	store   state.Store
 	log     *slog.Logger
-	// object names the ledger, and holder this instance in its lease.
+	// object names the state, and holder this instance in its lease.
 	object, holder string
 
 	passes batch.Queue[struct{}, Work, outcome]
@@ -44,7 +44,7 @@ func (r *route) isChat() bool  { return r.Channel == config.Slack || r.Channel =
 
 // An outcome is what a pass leaves. If it had to leave alerts in the outbox, stalled says why.
 type outcome struct {
-	state   *ledger
+	state   *routeState
 	stalled error
 }
 
@@ -86,7 +86,7 @@ func (r *route) pass(ctx context.Context, work []Work, _ func()) (o outcome, err
 }
 
 // begin records the transitions and, if there is something to post, takes the lease in the same write.
-func (r *route) begin(ctx context.Context, transitions []sinks.Transition, tick bool) (*ledger, error) {
+func (r *route) begin(ctx context.Context, transitions []sinks.Transition, tick bool) (*routeState, error) {
 	l, err := load(ctx, r.store, r.object)
 	if err != nil {
 		return nil, err

@@ -8,7 +8,7 @@ import (
 	"github.com/pooldrift/pooldrift/sinks"
 )
 
-// maxMessage keeps one message from swelling every route's ledger.
+// maxMessage keeps one message from swelling every route's state.
 const maxMessage = 1 << 20
 
 var findingID = regexp.MustCompile(`^[0-9a-f]{32}$`)

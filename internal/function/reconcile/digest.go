@@ -11,8 +11,8 @@ import (
 	"github.com/pooldrift/pooldrift/internal/survey"
 )
 
-// offerDigest covers what a claimant's rules read of the target's reservations, without the usage that moves all day.
-func offerDigest(inv *audit.Inventory) string {
+// reservationsDigest covers what a claimant's rules read of the target's reservations, without the usage that moves all day.
+func reservationsDigest(inv *audit.Inventory) string {
 	var parts []string
 	for _, r := range inv.Reservations {
 		if r.Project == inv.Target.Project {

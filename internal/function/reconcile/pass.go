@@ -148,6 +148,6 @@ func (p *pass) deleted(ctx context.Context, outcome *survey.Outcome) bool {
 func (p *pass) retire() bool {
 	active := len(p.Findings) > 0 || !p.ReadAt.IsZero()
 	p.transitions = p.advance(nil, func(audit.Finding) bool { return true }, nil)
-	p.ReadAt, p.Memory, p.Offer, p.Claims = time.Time{}, survey.Memory{}, "", nil
+	p.ReadAt, p.Memory, p.Reservations, p.Claims = time.Time{}, survey.Memory{}, "", nil
 	return active
 }

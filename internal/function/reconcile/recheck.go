@@ -26,8 +26,8 @@ type recheckID struct {
 	sequence int64
 }
 
-// A notice is what an owner was last told of this project's claims.
-type notice struct {
+// sentClaims is what an owner was last told of this project's claims.
+type sentClaims struct {
 	Digest string    `json:"digest"`
 	Sent   time.Time `json:"sent"`
 }
@@ -50,8 +50,8 @@ func (s *stored) planRechecks(outcome *survey.Outcome, changes []trigger.Change)
 	knows := func(kind audit.Kind) bool { return inv.Knows(audit.Source{Kind: kind, Project: s.target.Project}, "") }
 
 	changed := false
-	if offer := offerDigest(inv); knows(audit.Reservations) && offer != s.Offer {
-		s.Offer, changed = offer, true
+	if current := reservationsDigest(inv); knows(audit.Reservations) && current != s.Reservations {
+		s.Reservations, changed = current, true
 	}
 	for _, claimant := range outcome.Memory.Claimants {
 		// A new claimant may have read before a change that was announced only to the others.
@@ -69,18 +69,18 @@ func (s *stored) planRechecks(outcome *survey.Outcome, changes []trigger.Change)
 			claims[owner] = ""
 		}
 	}
-	notices := map[string]notice{}
+	sent := map[string]sentClaims{}
 	for _, owner := range slices.Sorted(maps.Keys(claims)) {
 		n := s.Claims[owner]
 		if claims[owner] != n.Digest || inv.Now.Sub(n.Sent) > remindAfter {
-			n = notice{claims[owner], inv.Now.UTC()}
+			n = sentClaims{claims[owner], inv.Now.UTC()}
 			queue(owner, s.target.Project)
 		}
 		if n.Digest != "" {
-			notices[owner] = n
+			sent[owner] = n
 		}
 	}
-	s.Claims = notices
+	s.Claims = sent
 }
 
 // forward does or queues a target's rechecks, and then takes them out of its state.

@@ -51,7 +51,7 @@ type simulation struct {
 	inFlight sync.WaitGroup
 
 	mu sync.Mutex
-	ledger
+	history
 	processes [3]*process
 	snapshots map[context.Context]int
 	loads     map[context.Context]moment
@@ -63,7 +63,7 @@ func (sch schedule) run(t *testing.T) *simulation {
 	var s *simulation
 	synctest.Test(t, func(*testing.T) {
 		s = &simulation{
-			schedule: sch, store: state.NewMemory(), ledger: newLedger(), outages: map[string]time.Time{},
+			schedule: sch, store: state.NewMemory(), history: newHistory(), outages: map[string]time.Time{},
 			snapshots: map[context.Context]int{}, loads: map[context.Context]moment{}, conflicts: map[context.Context]time.Time{},
 		}
 		if sch.mutate != nil {

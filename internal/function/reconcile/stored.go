@@ -34,9 +34,9 @@ type stored struct {
 	Callers []trigger.Change `json:"callers,omitempty"`
 	Memory  survey.Memory    `json:"memory,omitzero"`
 
-	// Offer is a digest of the project's reservations, and Claims one of its claims on each other project's.
-	Offer  string            `json:"offer,omitempty"`
-	Claims map[string]notice `json:"claims,omitempty"`
+	// Reservations is a digest of the project's reservations, and Claims one of its claims on each other project's.
+	Reservations string                `json:"offer,omitempty"`
+	Claims       map[string]sentClaims `json:"claims,omitempty"`
 
 	// Outbox holds the transitions that some sink still lacks, in order. Delivered is the last sequence that each sink has.
 	Outbox    []sinks.Transition `json:"outbox,omitempty"`

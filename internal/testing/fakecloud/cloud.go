@@ -24,7 +24,7 @@ type Cloud struct {
 	routes *http.ServeMux
 
 	mu          sync.Mutex
-	shelves     map[shelf]map[string]record
+	collections map[collectionKey]map[string]record
 	projects    map[string]record // by id and by number
 	rows        map[string][]Row
 	rejectRow   func(Row) string
@@ -47,13 +47,13 @@ func Start() *Cloud {
 		panic(fmt.Errorf("starting the stand-in cloud: %w", err))
 	}
 	c := &Cloud{
-		URL:      "http://" + listener.Addr().String(),
-		routes:   http.NewServeMux(),
-		shelves:  map[shelf]map[string]record{},
-		projects: map[string]record{},
-		rows:     map[string][]Row{},
-		messages: map[string][]Message{},
-		pageSize: 500,
+		URL:         "http://" + listener.Addr().String(),
+		routes:      http.NewServeMux(),
+		collections: map[collectionKey]map[string]record{},
+		projects:    map[string]record{},
+		rows:        map[string][]Row{},
+		messages:    map[string][]Message{},
+		pageSize:    500,
 	}
 	c.routeBigQuery()
 	c.routeCompute()

@@ -53,7 +53,7 @@ func (c *Cloud) children(r *http.Request, parent, collection string) any {
 	if len(c.missing(r)) > 0 {
 		return Unavailable()
 	}
-	if _, ok := c.shelves[shelf{c.projectID(r), path.Base(path.Dir(parent))}][r.PathValue("location")+"/"+parent]; !ok {
+	if _, ok := c.collections[collectionKey{c.projectID(r), path.Base(path.Dir(parent))}][r.PathValue("location")+"/"+parent]; !ok {
 		return NotFound(parent)
 	}
 	return c.paged(r, "items", c.list(r, collection, parent))

@@ -18,7 +18,7 @@ func (c *Cloud) SetPageSize(n int) {
 // request's {project} and {location}. No location, or "-", stands for all.
 func (c *Cloud) list(r *http.Request, collection, parent string) []record {
 	var records []record
-	for _, record := range c.shelves[shelf{c.projectID(r), collection}] {
+	for _, record := range c.collections[collectionKey{c.projectID(r), collection}] {
 		if record.parent == parent && covers(r, record.location) && !slices.Contains(c.unreachable, record.location) {
 			records = append(records, record)
 		}

@@ -26,12 +26,12 @@ import (
 //   - By TableReference: bigquery's Table.
 type Resource any
 
-// A shelf holds one collection of one project, by name. What belongs to no project has none.
-type shelf struct{ project, collection string }
+// A collectionKey names one collection of one project. What belongs to no project has none.
+type collectionKey struct{ project, collection string }
 
 // A record is a resource as it was when it was put.
 type record struct {
-	shelf
+	collectionKey
 	name     string
 	location string
 	// parent is the path below the location, such as "vmwareClusters/edge", or a project's or folder's parent.
@@ -46,10 +46,10 @@ func (c *Cloud) Put(resources ...Resource) {
 	for _, resource := range resources {
 		r := identify(resource)
 		r.json = encode(resource)
-		if c.shelves[r.shelf] == nil {
-			c.shelves[r.shelf] = map[string]record{}
+		if c.collections[r.collectionKey] == nil {
+			c.collections[r.collectionKey] = map[string]record{}
 		}
-		c.shelves[r.shelf][r.name] = r
+		c.collections[r.collectionKey][r.name] = r
 		if project, ok := resource.(*cloudresourcemanager.Project); ok {
 			c.projects[project.ProjectId], c.projects[path.Base(project.Name)] = r, r
 		}
@@ -62,7 +62,7 @@ func (c *Cloud) Remove(resources ...Resource) {
 	defer c.mu.Unlock()
 	for _, resource := range resources {
 		r := identify(resource)
-		delete(c.shelves[r.shelf], r.name)
+		delete(c.collections[r.collectionKey], r.name)
 		if project, ok := resource.(*cloudresourcemanager.Project); ok {
 			delete(c.projects, project.ProjectId)
 			delete(c.projects, path.Base(project.Name))
@@ -88,14 +88,14 @@ func identify(resource Resource) record {
 	case *gkeonprem.BareMetalNodePool:
 		return located(r.Name)
 	case *computepb.MachineType:
-		return record{shelf: shelf{collection: "machineTypes"}, name: r.GetName()}
+		return record{collectionKey: collectionKey{collection: "machineTypes"}, name: r.GetName()}
 	case *cloudresourcemanager.Project:
-		return record{shelf: shelf{collection: "projects"}, name: r.ProjectId, parent: r.Parent}
+		return record{collectionKey: collectionKey{collection: "projects"}, name: r.ProjectId, parent: r.Parent}
 	case *cloudresourcemanager.Folder:
-		return record{shelf: shelf{collection: "folders"}, name: path.Base(r.Name), parent: r.Parent}
+		return record{collectionKey: collectionKey{collection: "folders"}, name: path.Base(r.Name), parent: r.Parent}
 	case *bigquery.Table:
 		at := r.TableReference
-		return record{shelf: shelf{collection: "tables"}, name: at.ProjectId + "." + at.DatasetId + "." + at.TableId}
+		return record{collectionKey: collectionKey{collection: "tables"}, name: at.ProjectId + "." + at.DatasetId + "." + at.TableId}
 	}
 	panic(fmt.Sprintf("fakecloud: %T is not a kind of resource that is served", resource))
 }
@@ -108,10 +108,10 @@ func located(link string) record {
 	}
 	collection := len(segments) - 2
 	return record{
-		shelf:    shelf{name.Project, segments[collection]},
-		name:     name.Location + "/" + name.Path,
-		location: name.Location,
-		parent:   path.Join(segments[:collection]...),
+		collectionKey: collectionKey{name.Project, segments[collection]},
+		name:          name.Location + "/" + name.Path,
+		location:      name.Location,
+		parent:        path.Join(segments[:collection]...),
 	}
 }
 
@@ -129,9 +129,9 @@ func encode(v any) json.RawMessage {
 	return data
 }
 
-// get answers with a resource that belongs to no project's shelf.
+// get answers with a resource that belongs to no project's collection.
 func (c *Cloud) get(collection, name string, absent Fault) any {
-	if r, ok := c.shelves[shelf{collection: collection}][name]; ok {
+	if r, ok := c.collections[collectionKey{collection: collection}][name]; ok {
 		return r.json
 	}
 	return absent

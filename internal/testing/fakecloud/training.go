@@ -85,12 +85,12 @@ func (c *Cloud) PutTraining(t *Training) {
 
 // answer sets the reply to one call: a resource or, for a nil pointer, 404.
 func (c *Cloud) answer(call string, resource any) {
-	at := shelf{collection: call}
-	if c.shelves[at] == nil {
+	at := collectionKey{collection: call}
+	if c.collections[at] == nil {
 		c.route(call, func(r *http.Request) any { return c.get(call, "", NotFound(r.URL.Path)) })
 	}
-	c.shelves[at] = map[string]record{}
+	c.collections[at] = map[string]record{}
 	if body := encode(resource); string(body) != "null" {
-		c.shelves[at][""] = record{json: body}
+		c.collections[at][""] = record{json: body}
 	}
 }

@@ -13,13 +13,13 @@ import (
 const (
 	// formatVersion is raised, with a migration in load and a sample in testdata, when an older release could misread the format.
 	formatVersion = 1
-	ledgerFolder  = "routes"
+	routeFolder   = "routes"
 	// forgetAfter outlasts the 31 days for which Pub/Sub can keep a message.
 	forgetAfter = 32 * 24 * time.Hour
 )
 
-// A ledger is a route's state object.
-type ledger struct {
+// A routeState is a route's state object.
+type routeState struct {
 	object     string
 	generation state.Generation
 
@@ -48,14 +48,14 @@ type entry struct {
 	Told bool `json:"told,omitempty"`
 }
 
-// A lease gives one instance the ledger while it posts. It expires in case the instance dies.
+// A lease gives one instance the state while it posts. It expires in case the instance dies.
 type lease struct {
 	Holder string    `json:"holder"`
 	Until  time.Time `json:"until"`
 }
 
-func load(ctx context.Context, store state.Store, object string) (l *ledger, err error) {
-	l = &ledger{object: object}
+func load(ctx context.Context, store state.Store, object string) (l *routeState, err error) {
+	l = &routeState{object: object}
 	if l.generation, err = state.Open(ctx, store, object, formatVersion, l); err != nil {
 		return nil, err
 	}
@@ -66,7 +66,7 @@ func load(ctx context.Context, store state.Store, object string) (l *ledger, err
 }
 
 // save also forgets old findings, so that forgetting costs no write of its own.
-func (l *ledger) save(ctx context.Context, store state.Store) error {
+func (l *routeState) save(ctx context.Context, store state.Store) error {
 	if len(l.Outbox) == 0 {
 		maps.DeleteFunc(l.Findings, func(_ string, e entry) bool {
 			return !e.Open && e.Held == nil && time.Since(e.Seen) > forgetAfter

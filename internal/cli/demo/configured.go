@@ -37,13 +37,13 @@ ocean: [{project: %s, ocean_id: o-1a2b3c4d, account_id: act-1a2b3c4d, token_secr
 	return file, errors.Join(os.WriteFile(state, []byte(baseline), 0o600), os.WriteFile(file, []byte(yaml), 0o600))
 }
 
-// additions are the stand-ins for what the config file names.
-type additions struct {
+// configured are the stand-ins for what the config file names.
+type configured struct {
 	ocean    *fakecloud.Ocean
 	training *fakecloud.Training
 }
 
-func (a *additions) start(cloud *fakecloud.Cloud) {
+func (a *configured) start(cloud *fakecloud.Cloud) {
 	cloud.ServeSecret(spotSecret, "demo-token")
 	a.ocean = cloud.ServeOcean("o-1a2b3c4d", "act-1a2b3c4d", "demo-token")
 	a.ocean.PutGroup("inference", `{"vmSizes": {"filters": {"minVCpu": 8}}}`, 40)
@@ -55,7 +55,7 @@ func (a *additions) start(cloud *fakecloud.Cloud) {
 	cloud.PutTraining(a.training)
 }
 
-func (a *additions) scenes(h100 *computepb.Reservation) []scene {
+func (a *configured) scenes(h100 *computepb.Reservation) []scene {
 	return []scene{
 		{"A reservation that Terraform manages is resized by hand", func(cloud *fakecloud.Cloud) []byte {
 			h100.SpecificReservation.Count, h100.SpecificReservation.AssuredCount = new(int64(6)), new(int64(6))

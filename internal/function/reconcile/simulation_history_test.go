@@ -13,8 +13,8 @@ import (
 	"github.com/pooldrift/pooldrift/sinks"
 )
 
-// A ledger records what a simulation's cloud, store and sinks went through, and holds that against the promises.
-type ledger struct {
+// A history records what a simulation's cloud, store and sinks went through, and holds that against the promises.
+type history struct {
 	// worlds are the versions of the cloud, oldest first.
 	worlds []world
 	truths map[worldTarget]*evaluation
@@ -42,8 +42,8 @@ type moment struct {
 	time    time.Time
 }
 
-func newLedger() ledger {
-	l := ledger{
+func newHistory() history {
+	l := history{
 		truths: map[worldTarget]*evaluation{}, judgedBy: map[audit.Target]int{}, made: map[string]sinks.Transition{},
 		sequences: map[string]int64{}, held: map[string]map[string]sinks.Transition{}, seen: map[string]bool{},
 	}
@@ -53,18 +53,18 @@ func newLedger() ledger {
 	return l
 }
 
-func (l *ledger) now() int { return len(l.worlds) - 1 }
+func (l *history) now() int { return len(l.worlds) - 1 }
 
-func (l *ledger) note(format string, args ...any) {
+func (l *history) note(format string, args ...any) {
 	l.story = append(l.story, time.Now().UTC().Format("04:05.000000 ")+fmt.Sprintf(format, args...))
 }
 
-func (l *ledger) violate(format string, args ...any) {
+func (l *history) violate(format string, args ...any) {
 	l.violations = append(l.violations, fmt.Sprintf(format, args...))
 	l.note("VIOLATION: "+format, args...)
 }
 
-func (l *ledger) truth(w world, target audit.Target) *evaluation {
+func (l *history) truth(w world, target audit.Target) *evaluation {
 	key := worldTarget{w, target}
 	if l.truths[key] == nil {
 		l.truths[key] = w.evaluate(target)
@@ -74,7 +74,7 @@ func (l *ledger) truth(w world, target audit.Target) *evaluation {
 
 // committed checks the new transitions in a write that has landed. One world must bear out all of
 // them, and it must have held during the pass and be no older than one that the target was already judged by.
-func (l *ledger) committed(object string, data []byte, loaded moment) {
+func (l *history) committed(object string, data []byte, loaded moment) {
 	var s struct{ Outbox []sinks.Transition }
 	if err := json.Unmarshal(data, &s); err != nil {
 		l.violate("%s is not JSON: %v", object, err)
@@ -109,7 +109,7 @@ func (l *ledger) committed(object string, data []byte, loaded moment) {
 	}
 }
 
-func (l *ledger) justified(t sinks.Transition, w world, target audit.Target, loaded moment) bool {
+func (l *history) justified(t sinks.Transition, w world, target audit.Target, loaded moment) bool {
 	switch {
 	case t.Rule == audit.Coverage.ID:
 		return t.State == sinks.Resolved || l.lastFailedRead.After(loaded.time)
@@ -120,7 +120,7 @@ func (l *ledger) justified(t sinks.Transition, w world, target audit.Target, loa
 	}
 }
 
-func (l *ledger) received(sink string, t sinks.Transition) {
+func (l *history) received(sink string, t sinks.Transition) {
 	if made, ok := l.made[t.TransitionID]; !ok {
 		l.violate("%s was sent %s, which was never committed", sink, t.TransitionID)
 	} else if jsonOf(made) != jsonOf(t) {
@@ -129,12 +129,12 @@ func (l *ledger) received(sink string, t sinks.Transition) {
 	l.held[sink][t.TransitionID] = t
 }
 
-func (l *ledger) inOrder(sink string) []sinks.Transition {
+func (l *history) inOrder(sink string) []sinks.Transition {
 	return slices.SortedFunc(maps.Values(l.held[sink]), func(a, b sinks.Transition) int { return cmp.Compare(a.Sequence, b.Sequence) })
 }
 
 // checkOpen compares a fresh evaluation with what a consumer holds open by keeping each finding's highest sequence.
-func (l *ledger) checkOpen(when string) {
+func (l *history) checkOpen(when string) {
 	want, w := map[string]string{}, l.worlds[l.now()]
 	for _, target := range simTargets {
 		if w.holds(target.Project) {
@@ -157,7 +157,7 @@ func (l *ledger) checkOpen(when string) {
 }
 
 // checkHistories requires that each sink has every transition, and that a finding opens, changes and resolves in that order.
-func (l *ledger) checkHistories() {
+func (l *history) checkHistories() {
 	for _, sink := range simSinks {
 		if lost := len(l.made) - len(l.held[sink]); lost > 0 {
 			l.violate("%s never got %d of the transitions", sink, lost)

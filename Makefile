@@ -1,4 +1,4 @@
-.PHONY: demo test bench build lint docs simulate generate infra smoke dist
+.PHONY: demo test bench build lint api docs simulate generate infra smoke dist
 
 # Flags for go test; CI adds -race.
 TESTFLAGS ?=
@@ -22,6 +22,9 @@ build:
 lint:
 	go vet ./...
 	golangci-lint run ./...
+
+api:
+	.ci/api
 
 docs:
 	go test ./audit/rules -run TestManualIsCurrent -update

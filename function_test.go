@@ -2,18 +2,24 @@ package pooldrift
 
 import (
 	"os/exec"
-	"strings"
+	"regexp"
 	"testing"
 )
 
-func TestTheFunctionLinksNoStandIn(t *testing.T) {
-	linked, err := exec.CommandContext(t.Context(), "go", "list", "-deps", ".").Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, unwanted := range []string{"/fakecloud\n", "/pstest\n", "/demo\n", "\ntesting\n"} {
-		if strings.Contains(string(linked), unwanted) {
-			t.Errorf("the deployed function links %s", strings.TrimSpace(unwanted))
+func TestEachEntryPointLinksOnlyWhatItNeeds(t *testing.T) {
+	const standIns = `/internal/testing/|/pstest$|^testing$`
+	for entry, unwanted := range map[string]string{
+		".":             standIns + `|pooldrift/internal/cli/|lipgloss|cobra|/mpb`,
+		"./sinks":       standIns + `|pooldrift/internal/(function|config)`,
+		"./load":        standIns + `|pooldrift/internal/(function|cli|gcp|source)|google\.golang\.org/api`,
+		"./audit/rules": standIns + `|^net/http$|google`,
+	} {
+		linked, err := exec.CommandContext(t.Context(), "go", "list", "-deps", entry).Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		if found := regexp.MustCompile(`(?m)^.*(`+unwanted+`).*$`).FindAllString(string(linked), -1); found != nil {
+			t.Errorf("%s links %q", entry, found)
 		}
 	}
 }

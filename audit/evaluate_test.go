@@ -64,3 +64,29 @@ func TestAGapHoldsOnlyWhatItCouldHide(t *testing.T) {
 		}
 	}
 }
+
+func TestARuleThatPanicsStopsNoOtherAndResolvesNothing(t *testing.T) {
+	inv := &Inventory{Target: Target{Project: "vision", Family: GKE}}
+	broken := &Rule{ID: "test.broken", Severity: Info, Check: func(p *Pass) {
+		p.Report(Finding{Resource: testBank})
+		panic("a bug")
+	}}
+	r := Evaluate(inv, append([]*Rule{broken}, reporting(Finding{Resource: testPool})...))
+	var got []string
+	for _, f := range r.Findings {
+		got = append(got, f.Rule)
+	}
+	if strings.Join(got, " ") != "test.rule coverage.unreadable test.broken" {
+		t.Fatalf("findings of %q", got)
+	}
+	lost := r.Findings[1]
+	if !strings.HasPrefix(lost.Message, "Rule test.broken could not judge vision/gke: internal error: a bug (in audit/evaluate_test.go:") {
+		t.Errorf("message %q", lost.Message)
+	}
+	if r.Judged(Finding{Rule: broken.ID, Resource: testPool}) {
+		t.Error("the rule's open findings would resolve")
+	}
+	if !Evaluate(inv, reporting()).Judged(lost) {
+		t.Error("the lost coverage would outlast the bug")
+	}
+}

@@ -1,9 +1,12 @@
 package infra
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -21,15 +24,7 @@ type column struct {
 
 func TestSchemasMatchTheGoTypes(t *testing.T) {
 	for file, row := range map[string]reflect.Type{"findings.schema.json": reflect.TypeFor[sinks.Transition](), "capacity.schema.json": reflect.TypeFor[samples.Row]()} {
-		var columns []column
-		data, err := os.ReadFile(file)
-		if err == nil {
-			err = json.Unmarshal(data, &columns)
-		}
-		if err != nil {
-			t.Fatal(err)
-		}
-		if diff := cmp.Diff(columnsOf(row), bare(t, columns)); diff != "" {
+		if diff := cmp.Diff(columnsOf(row), bare(t, readJSON[[]column](t, file))); diff != "" {
 			t.Errorf("%s (-%s +schema):\n%s", file, row, diff)
 		}
 	}
@@ -72,4 +67,63 @@ func columnsOf(row reflect.Type) (columns []column) {
 		columns = append(columns, c)
 	}
 	return columns
+}
+
+func readJSON[T any](t *testing.T, file string) (v T) {
+	t.Helper()
+	data, err := os.ReadFile(file)
+	if err == nil {
+		err = json.Unmarshal(data, &v)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return v
+}
+
+const storedSamples = "../testdata/state/"
+
+// The samples set every column of their format. They are never rewritten: a later release must open them whole.
+func TestStoredRowsOpenWhole(t *testing.T) {
+	opensWhole[sinks.Transition](t, storedSamples+"finding-row-v1.json")
+	opensWhole[samples.Row](t, storedSamples+"capacity-row-v1.json")
+}
+
+func opensWhole[Row any](t *testing.T, file string) {
+	t.Helper()
+	data, err := json.Marshal(readJSON[Row](t, file))
+	var again map[string]json.RawMessage
+	if err := errors.Join(err, json.Unmarshal(data, &again)); err != nil {
+		t.Fatal(err)
+	}
+	for name, stored := range readJSON[map[string]json.RawMessage](t, file) {
+		var want bytes.Buffer
+		if err := json.Compact(&want, stored); err != nil || want.String() != string(again[name]) {
+			t.Errorf("%s: %s is %s, and opens as %s", file, name, stored, again[name])
+		}
+	}
+}
+
+// BigQuery keeps a table's rows only if a new schema keeps each column as it is, and requires no new one.
+func TestSchemasKeepTheStoredRows(t *testing.T) {
+	for _, table := range []string{"findings", "capacity"} {
+		wantKept(t, table, readJSON[[]column](t, storedSamples+table+"-schema-v1.json"), readJSON[[]column](t, table+".schema.json"))
+	}
+}
+
+func wantKept(t *testing.T, path string, released, current []column) {
+	t.Helper()
+	for _, was := range released {
+		i := slices.IndexFunc(current, func(c column) bool { return c.Name == was.Name })
+		if i < 0 || current[i].Type != was.Type || current[i].Mode != was.Mode {
+			t.Errorf("%s.%s is gone or changed", path, was.Name)
+			continue
+		}
+		wantKept(t, path+"."+was.Name, was.Fields, current[i].Fields)
+	}
+	for _, c := range current {
+		if c.Mode == "REQUIRED" && !slices.ContainsFunc(released, func(was column) bool { return was.Name == c.Name }) {
+			t.Errorf("%s.%s is new, so it cannot be required", path, c.Name)
+		}
+	}
 }

@@ -2,6 +2,7 @@ package reservation
 
 import (
 	"testing"
+	"time"
 
 	"github.com/pooldrift/pooldrift/audit"
 )
@@ -17,6 +18,8 @@ func TestExpiring(t *testing.T) {
 		{name: "its commitment renews", edit: func(w *world) { w.commit(59, true) }, want: "quiet"},
 		{name: "another commitment goes on", edit: func(w *world) { w.commit(59, false); w.commit(400, false) }, want: "quiet"},
 		{name: "commitments unreadable", edit: func(w *world) { w.commit(59, false); w.Commitments = nil; w.deny(audit.Commitments, home, "") }, want: "unknown"},
+		{name: "no time is set", edit: func(w *world) { w.Now = time.Time{} }, want: "unknown"},
+		{name: "no time is set, and it has an end", edit: func(w *world) { w.Now, w.r.DeleteAt = time.Time{}, now }, want: "unknown"},
 		{name: "it outlived its commitment", edit: func(w *world) { w.commit(-30, false) }, want: "quiet"},
 	})
 }

@@ -3,6 +3,8 @@ package survey
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/pooldrift/pooldrift/audit"
@@ -40,5 +42,30 @@ func TestClaimantThatCannotBePlacedLeavesConsumersUnknown(t *testing.T) {
 	o := s.Survey(t.Context(), owner, Memory{Claimants: []string{"ml-dev"}})
 	if o.Inventory.Knows(consumers, "") || len(o.Retry) != 1 {
 		t.Errorf("got gaps %v, want the consumers unknown and worth a retry", o.Gaps)
+	}
+}
+
+func TestAClaimantThatCannotBePlacedIsRememberedButNotJudged(t *testing.T) {
+	s := Surveyor{Read: poolInEveryProject, Scope: emptyScope{errors.New("timeout")}}
+	o := s.Survey(t.Context(), owner, Memory{Needs: clustersOf([]string{"ml-dev"}), Claimants: []string{"ml-dev"}})
+	if pools := o.Inventory.Pools; len(pools) != 1 || pools[0].Project != owner.Project || !slices.Equal(o.Memory.Claimants, []string{"ml-dev"}) {
+		t.Errorf("got %d pools and the claimants %q, want only the owner's pool and ml-dev", len(pools), o.Memory.Claimants)
+	}
+}
+
+func TestAReaderThatPanicsLeavesAGap(t *testing.T) {
+	s := Surveyor{Scope: emptyScope{}, Read: func(ctx context.Context, s audit.Source) source.Reading {
+		if s.Kind == audit.Reservations {
+			panic("a bug")
+		}
+		return poolInEveryProject(ctx, s)
+	}}
+	o := s.Survey(t.Context(), owner, Memory{})
+	if len(o.Findings) != 1 || !strings.HasPrefix(o.Findings[0].Message, "Cannot read reservations of project capacity-hub: internal error: a bug") {
+		t.Fatalf("findings = %+v", o.Findings)
+	}
+	open := audit.Finding{Rule: "reservation.idle", Resource: "//compute.googleapis.com/projects/capacity-hub/zones/us-east1-b/reservations/r"}
+	if len(o.Inventory.Pools) != 1 || o.Judged(open) || o.Retry != nil {
+		t.Errorf("%d pools; a reservation is judged: %t; to retry: %v", len(o.Inventory.Pools), o.Judged(open), o.Retry)
 	}
 }

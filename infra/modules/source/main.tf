@@ -20,11 +20,12 @@ locals {
   repository = "${path.module}/../../.."
 
   # An allow-list, so that nothing else that lies in a clone is uploaded. A file that the code embeds needs a pattern here.
-  patterns = ["go.mod", "go.sum", "function.go", "audit/**/*.go", "internal/**/*.go", "internal/cli/report/page/page.{html,css,js}", "sinks/**/*.go"]
+  # The functions link nothing of the command line, so a change to that deploys nothing.
+  patterns = ["go.mod", "go.sum", "function.go", "audit/**/*.go", "internal/**/*.go", "sinks/**/*.go"]
 
   files = toset([
     for name in flatten([for pattern in local.patterns : tolist(fileset(local.repository, pattern))]) : name
-    if !can(regex("_test[.]go$|/testdata/|/[._]", name))
+    if !can(regex("_test[.]go$|/testdata/|/[._]|^internal/(cli|testing)/", name))
   ])
 }
 

@@ -22,10 +22,10 @@ type Verdict struct {
 	Fixed  []audit.Finding
 }
 
-// Files judges what files hold. If they are complete, what they lack does not exist, unless one of them could not be read.
+// Files judges what files hold. If they are complete, what they lack does not exist.
 func Files(c *input.Contents, complete bool, rules []*audit.Rule) *Verdict {
 	inv := &c.Inventory
-	inv.Now, inv.Complete = time.Now(), complete && !c.HasUnreadable()
+	inv.Now, inv.Complete = time.Now(), complete
 	v := &Verdict{Inventory: inv, Notes: c.Notes}
 	if gaps, read := inv.Read[audit.Source{Kind: audit.Baselines}]; read && len(gaps) == 0 && inv.Declared == nil {
 		v.Notes = append(v.Notes, lockedNote)

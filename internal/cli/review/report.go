@@ -1,7 +1,6 @@
 package review
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/pooldrift/pooldrift/internal/cli/report"
 	"github.com/pooldrift/pooldrift/internal/config"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/judge"
 )
 
 // Report applies the config's mutes and severities, and says where in the files each finding is.
@@ -29,12 +29,7 @@ func (v *Verdict) Report(c *config.Config, files *input.Contents) *report.Report
 		}
 	}
 	slices.SortFunc(r.Findings, func(a, b report.Finding) int { return audit.Compare(a.Finding, b.Finding) })
-	for _, pool := range inv.Pools {
-		if len(pool.Zones) == 0 && len(pool.Affinity.Values) > 0 {
-			r.Notes = append(r.Notes, fmt.Sprintf("%s: the reservation of pool %s is not judged, since its zones are not known; give them on the pool or its cluster, or use --live",
-				files.PlaceOf(audit.Finding{Resource: pool.Resource}), pool.Name))
-		}
-	}
+	r.Notes = append(r.Notes, judge.ZoneNotes(inv, files)...)
 	for _, f := range v.Fixed {
 		if c.Apply(&f, now) {
 			r.Fixed = append(r.Fixed, f)

@@ -1,6 +1,7 @@
 package notify
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
@@ -348,4 +349,22 @@ func TestIncident(t *testing.T) {
 			t.Errorf("%+v: got %s", test, got)
 		}
 	}
+}
+
+type buggyChannel struct{}
+
+func (buggyChannel) Post(context.Context, sinks.Alert) error { panic("a bug") }
+
+func TestAChannelThatPanicsKeepsItsAlertAndFreesItsLease(t *testing.T) {
+	bubble(t, func(g *rig, in *inbox) {
+		n := g.connected(webhook)
+		n.routes[0].channel = buggyChannel{}
+		if err := n.Do(g.Context(), Work{scripted("opened 1 1")}); !strings.HasPrefix(fmt.Sprint(err), "route hook: internal error: a bug") {
+			g.Errorf("error %v", err)
+		}
+		mended := g.connected(webhook)
+		mended.routes[0].channel = in
+		g.do(mended, nil)
+		g.expect(in, "opened1")
+	})
 }

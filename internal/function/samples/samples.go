@@ -51,7 +51,7 @@ func (r Row) InsertID() string {
 }
 
 // Reads finds nothing. Evaluated beside the rules, it has a survey read what the rows need.
-var Reads = &audit.Rule{Check: func(p *audit.Pass) { reservation.Usages(p) }}
+var Reads = &audit.Rule{ID: "capacity samples", Check: func(p *audit.Pass) { reservation.Usages(p) }}
 
 // A Recorder appends rows to a table.
 type Recorder struct {

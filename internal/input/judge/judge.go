@@ -16,6 +16,8 @@ import (
 // Files returns the findings, and notes on what could not be judged beside those that the readers made.
 func Files(c *input.Contents, rules []*audit.Rule) (findings []audit.Finding, notes []string) {
 	inv := &c.Inventory
+	// A file that could not be read may hold what the others lack.
+	inv.Complete = inv.Complete && !c.HasUnreadable()
 	result := audit.Evaluate(inv, rules)
 
 	var lacking []audit.Gap
@@ -71,4 +73,15 @@ func LostCoverage(gaps []audit.Gap) []audit.Finding {
 			p.Need(gap.Source, "")
 		}
 	}}}).Findings
+}
+
+// ZoneNotes names the pools whose reservation cannot be judged for lack of their zones.
+func ZoneNotes(inv *audit.Inventory, files *input.Contents) (notes []string) {
+	for _, pool := range inv.Pools {
+		if len(pool.Zones) == 0 && len(pool.Affinity.Values) > 0 {
+			notes = append(notes, fmt.Sprintf("%s: the reservation of pool %s is not judged, since its zones are not known; give them on the pool or its cluster, or use --live",
+				files.PlaceOf(audit.Finding{Resource: pool.Resource}), pool.Name))
+		}
+	}
+	return notes
 }

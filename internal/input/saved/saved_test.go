@@ -2,7 +2,9 @@ package saved
 
 import (
 	"bytes"
+	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -39,5 +41,28 @@ func TestWhatCannotBeUnderstoodIsRefused(t *testing.T) {
 		if _, err := Read(input.File{Name: "scan.json", Data: []byte(data)}); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "scan.json") {
 			t.Errorf("%s gives %v, want %q", data, err, want)
 		}
+	}
+}
+
+// Every list in the sample gets a null in turn, so a list that is added later is covered too.
+func TestANullEntryIsRefusedWithItsPlace(t *testing.T) {
+	sample, err := os.ReadFile("../../../testdata/state/scan-v1.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	lines, lists := strings.Split(string(sample), "\n"), 0
+	for i, line := range lines {
+		if !strings.HasSuffix(line, "[") {
+			continue
+		}
+		lists++
+		damaged := slices.Replace(slices.Clone(lines), i, i+1, line+"null,")
+		want := fmt.Sprintf("scan.json:%d: the saved scan is damaged: the entry \"/", i+1)
+		if _, err := Read(input.File{Name: "scan.json", Data: []byte(strings.Join(damaged, "\n"))}); !strings.HasPrefix(fmt.Sprint(err), want) {
+			t.Errorf("a null in %s gives %v", line, err)
+		}
+	}
+	if lists < 20 {
+		t.Errorf("only %d lists were tried", lists)
 	}
 }

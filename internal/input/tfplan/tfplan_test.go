@@ -16,6 +16,7 @@ import (
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/audit/rules"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
 func fixture(t testing.TB, name string) input.File {
@@ -266,5 +267,13 @@ func BenchmarkLargeState(b *testing.B) {
 	b.SetBytes(int64(len(file.Data)))
 	for b.Loop() {
 		read(b, file, nil)
+	}
+}
+
+func TestEveryTerraformTypeInTheTableHasAMapping(t *testing.T) {
+	for _, k := range resource.Kinds {
+		if mapping, err := (header{Mode: "managed", Type: k.Terraform}).kind(); (mapping != nil) != (k.Terraform != "") || err != nil {
+			t.Errorf("%s: %v", k.Name, err)
+		}
 	}
 }

@@ -31,7 +31,7 @@ func doctorCommand() *cobra.Command {
 			return err
 		}
 		results := doctor.Diagnose(cmd.Context(), functions, *sample, *testAlerts)
-		fmt.Fprint(report.Terminal(cmd.OutOrStdout()), report.Diagnosis(results))
+		fmt.Fprint(report.Terminal(cmd.OutOrStdout()), doctor.Text(results))
 		if slices.ContainsFunc(results, func(r doctor.Result) bool { return r.Health == doctor.Broken }) {
 			return errFound
 		}

@@ -88,3 +88,12 @@ func Heading(s string) string { return bold.Underline(true).Render(s) + "\n" }
 
 // Aside returns a styled line of little weight.
 func Aside(s string) string { return faint.Render(s) + "\n" }
+
+// Good styles a word that says that all is well.
+func Good(s string) string { return good.Render(s) }
+
+// Bad styles a word that says that something is broken.
+func Bad(s string) string { return severityStyles[audit.Error].Render(s) }
+
+// Faint styles a word of little weight.
+func Faint(s string) string { return faint.Render(s) }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/saved"
 )
 
 // withFormat adds a format, which is a JSON object with the key "buggy", for one test.
@@ -23,9 +24,9 @@ func TestAReaderThatPanicsNamesItsFileAndStopsNoOther(t *testing.T) {
 	for name, read := range map[string]func(input.File) (*input.Contents, error){
 		"at once": func(input.File) (*input.Contents, error) { panic("a bug") },
 		"in a later step": func(f input.File) (*input.Contents, error) {
-			c := new(input.Contents)
+			c, err := saved.Read(f)
 			c.Later(f.Name, func(*input.Contents) error { panic("a bug") })
-			return c, nil
+			return c, err
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

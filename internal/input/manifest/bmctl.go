@@ -135,7 +135,8 @@ func (x *bmctlCluster) cluster() *audit.OnPremCluster {
 	api.SecurityConfig.Authorization = resource.Authorize(spec.Security.Authorization.Admin.Accounts)
 	api.Proxy.Credentials = resource.CredentialsIn(spec.Proxy.URL)
 
-	declared, known := resource.OnPremDeclaration{New: true, Unknown: audit.OnPremAdminMembership}, false
+	declared := resource.OnPremDeclaration{New: true, Unknown: audit.OnPremAdminMembership}
+	var known bool
 	if api.LoadBalancer, known = spec.LoadBalancer.api(); !known {
 		declared.Unknown |= audit.OnPremLoadBalancer | audit.OnPremAddressPools
 	}

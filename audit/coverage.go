@@ -42,7 +42,7 @@ func failedRule(target Target, rule string, err error) Finding {
 	return Finding{
 		Resource: ProjectName(cmp.Or(target.Project, Unnamed)),
 		Field:    path.Join(string(target.Family), "rules", rule),
-		Message:  fmt.Sprintf("Rule %s could not judge %s: %v. Its findings neither open nor resolve.", rule, subject, err),
+		Message:  fmt.Sprintf("Rule %s could not judge %s: %v. What it did not reach is not judged.", rule, subject, err),
 		Fix:      panics.Advice,
 	}
 }

@@ -33,8 +33,8 @@ type Finding struct {
 //
 // There is at least one set. There are more if files give one resource different inputs, as those of two environments do.
 //
-// Files fails if a named file is broken, or if nothing could be read. In a directory, a file in no known format is
-// passed over, and one that is broken gives a coverage.unreadable finding.
+// In a directory, a file in no known format is passed over, and a broken export, plan, state, manifest or saved scan gives
+// a coverage.unreadable finding. Any other broken file is an error, and so is finding nothing to read.
 func Files(paths ...string) ([]*Set, error) {
 	if len(paths) == 0 {
 		return nil, errors.New("name the files or directories to load")

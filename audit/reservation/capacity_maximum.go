@@ -22,6 +22,10 @@ var maximum = &audit.Rule{
 			if a == nil || c.consumer.pool.AutoProvisioned || l.tightest.overbooked() || spread(c.consumer) && c.zone != c.consumer.Zones[0] {
 				continue
 			}
+			if spreadUnseen(c.consumer) {
+				c.skip(p)
+				continue
+			}
 			holds, zones, field, flag := c.reservation.Count, []string{c.zone}, "autoscaling.maxNodeCount", "max-nodes"
 			if a.Total {
 				field, flag = "autoscaling.totalMaxNodeCount", "total-max-nodes"

@@ -28,7 +28,7 @@ func TestMinimum(t *testing.T) {
 		{name: "size unreadable", edit: func(w *world) { w.fixed(9); w.deny(audit.InstanceGroups, home, "") }, want: "unknown"},
 		{name: "a total that may be met in zones that are not known", edit: func(w *world) {
 			w.pool.Autoscaling, w.pool.Unknown = &audit.Autoscaling{Min: 9, Max: 9, Total: true}, audit.PropertyZones
-		}, want: "unknown", also: "capacity.maximum info"},
+		}, want: "unknown"},
 		{name: "consumers unreadable", edit: func(w *world) { w.moveToHub(home); w.nodes(9, 9); w.deny(audit.Consumers, hub, "") }, want: "unknown"},
 		{name: "an invalid reservation has no size to exceed", edit: func(w *world) { w.nodes(9, 9); w.r.Status = "INVALID" }, want: "quiet", also: "reservation.not-ready error"},
 		{name: "whether the pool fits is unreadable", edit: func(w *world) { w.unreadableType(); w.nodes(9, 9); w.r.NVMeDisks = 2 }, want: "unknown"},

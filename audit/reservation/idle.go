@@ -58,7 +58,7 @@ func usefulness(p *audit.Pass, r *audit.Reservation) verdict {
 	} else if o := automaticUseOf(p).groups[r]; o != nil {
 		use = o.taken
 	}
-	if use == differs && (!known || hasUnknownPools(p)[r.Project]) {
+	if use == differs && (!known || unknownPoolMayUse(p, r)) {
 		return unknown
 	}
 	return use

@@ -16,5 +16,9 @@ func TestIdle(t *testing.T) {
 		{name: "something else uses it", edit: func(w *world) { w.Pools = nil }, want: "quiet"},
 		{name: "clusters unreadable", edit: func(w *world) { w.r.InUse, w.Pools = 0, nil; w.deny(audit.Clusters, home, "") }, want: "unknown"},
 		{name: "machine type unreadable", edit: func(w *world) { w.unreadableType(); w.r.InUse, w.Pools = 0, nil }, want: "unknown"},
+		{name: "a pool may run in its zone too", edit: func(w *world) {
+			w.addReservation(home, zoneB, "bank")
+			w.r.InUse, w.pool.Zones, w.pool.Unknown = 0, []string{zoneB}, audit.PropertyZones
+		}, want: "unknown"},
 	})
 }

@@ -54,8 +54,7 @@ func limits(p *audit.Pass, who *consumer, zone string) (least, most amount) {
 	switch {
 	case who.Unknown.Has(audit.PropertySize):
 		least = amount{partial: true}
-	case who.pool.Autoscaling != nil && who.pool.Autoscaling.Total && who.pool.Autoscaling.Min > 0 && who.Unknown.Has(audit.PropertyZones):
-		// The minimum may be met in zones that are not known.
+	case spreadUnseen(who) && who.pool.Autoscaling.Min > 0:
 		return amount{partial: true}, amount{n: who.pool.Autoscaling.Max}
 	case who.pool.Autoscaling != nil:
 		return amount{n: who.pool.Autoscaling.Min}, amount{n: who.pool.Autoscaling.Max}
@@ -70,6 +69,11 @@ func limits(p *audit.Pass, who *consumer, zone string) (least, most amount) {
 // spread reports whether the autoscaler may put the pool's nodes in any of several zones.
 func spread(who *consumer) bool {
 	return who.pool != nil && who.pool.Autoscaling != nil && who.pool.Autoscaling.Total && len(who.Zones) > 1
+}
+
+// spreadUnseen reports whether the pool's limits are for all its zones together, of which only some are known.
+func spreadUnseen(who *consumer) bool {
+	return who.pool != nil && who.pool.Autoscaling != nil && who.pool.Autoscaling.Total && who.Unknown.Has(audit.PropertyZones)
 }
 
 // perNode returns how much of the reservation's count one node takes.

@@ -29,13 +29,35 @@ var unresolvedNames = audit.Derive(func(p *audit.Pass) map[string]bool {
 
 func region(zone string) string { return zone[:max(0, strings.LastIndexByte(zone, '-'))] }
 
-// hasUnknownPools marks the projects with a pool whose affinity, zones or machine type is unknown, and which so might consume anything.
-var hasUnknownPools = audit.Derive(func(p *audit.Pass) map[string]bool {
-	projects := map[string]bool{}
-	for _, who := range consumersOf(p) {
-		if who.pool != nil && (len(who.Zones) == 0 || who.Unknown.Has(audit.PropertyAffinity|audit.PropertyMachineType)) {
-			projects[who.Project] = true
+// unknownPoolMayUse reports whether the reservation's project has a pool that might consume it, for all that is known:
+// one whose affinity or machine type is unknown, or that may or may not run in the reservation's zone.
+func unknownPoolMayUse(p *audit.Pass, r *audit.Reservation) bool {
+	for zone := range unknownPools(p)[r.Project] {
+		if zone != r.Zone {
+			return true
 		}
+	}
+	return false
+}
+
+// unknownPools holds, by project, the one zone in which each such pool is known in full. That is empty for most.
+var unknownPools = audit.Derive(func(p *audit.Pass) map[string]map[string]bool {
+	projects := map[string]map[string]bool{}
+	for _, who := range consumersOf(p) {
+		var zone string
+		switch {
+		case who.pool == nil:
+			continue
+		case len(who.Zones) == 0 || who.Unknown.Has(audit.PropertyAffinity|audit.PropertyMachineType):
+		case who.Unknown.Has(audit.PropertyZones):
+			zone = who.Zones[0]
+		default:
+			continue
+		}
+		if projects[who.Project] == nil {
+			projects[who.Project] = map[string]bool{}
+		}
+		projects[who.Project][zone] = true
 	}
 	return projects
 })

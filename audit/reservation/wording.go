@@ -39,8 +39,8 @@ func moment(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") 
 // listPools names the first few pools, and counts the rest.
 func listPools(pools []string) string {
 	names := make([]string, len(pools))
-	for i, who := range pools {
-		names[i] = audit.ShortName(who)
+	for i, pool := range pools {
+		names[i] = audit.ShortName(pool)
 	}
 	return abridge(slices.Compact(names)) // The priorities of a ComputeClass go by one name.
 }

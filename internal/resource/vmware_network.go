@@ -38,7 +38,7 @@ func (x *VMwareNetwork) network() audit.Network {
 		NTPServers:   x.HostConfig.NTPServers,
 	}
 	// A block with nothing in it is a placeholder, not a block.
-	if b := cmp.Or(x.ControlPlaneV2.Block, x.HAControlPlane.Block); b != nil && (b.Netmask != "" || b.Gateway != "" || len(b.IPs) > 0) {
+	if b := cmp.Or(x.ControlPlaneV2.Block, x.HAControlPlane.Block); b != nil && (b.Requested || b.Netmask != "" || b.Gateway != "" || len(b.IPs) > 0) {
 		n.ControlPlaneBlock = new(b.Block())
 	}
 	return n
@@ -51,6 +51,8 @@ type IPBlock struct {
 	IPs     []Host `json:"ips"`
 	// Ranges are further hosts, as a module takes them. The API has no such form.
 	Ranges []string `json:"-"`
+	// Requested is set for a block that is sent even if it is empty.
+	Requested bool `json:"-"`
 }
 
 // A Host is an entry of an [IPBlock].

@@ -23,12 +23,24 @@ func Inherit(pool *audit.Pool, clusterZones []string) {
 	}
 }
 
+// ForgetZones makes unknown the zones of a pool that has none of its own, so that it inherits none either.
+func ForgetZones(pool *audit.Pool) {
+	if pool.Unknown.Has(audit.PropertyZones) {
+		pool.Zones, pool.Unknown = nil, pool.Unknown&^audit.PropertyZones
+	}
+}
+
+// ClusterOf returns the full name of a pool's cluster.
+func ClusterOf(pool *audit.Pool) string {
+	cluster, _, _ := strings.Cut(pool.Resource, "/nodePools/")
+	return cluster
+}
+
 // InheritZones is [Inherit] for each pool whose cluster is in the inventory.
 func InheritZones(inv *audit.Inventory) {
 	for _, pool := range inv.Pools {
 		if pool.Unknown.Has(audit.PropertyZones) {
-			cluster, _, _ := strings.Cut(pool.Resource, "/nodePools/")
-			Inherit(pool, inv.ClusterZones[cluster])
+			Inherit(pool, inv.ClusterZones[ClusterOf(pool)])
 		}
 	}
 }

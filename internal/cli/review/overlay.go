@@ -20,11 +20,15 @@ type overlay struct {
 
 // targetOf returns the target that reads a resource live. It has no family if there is none.
 func targetOf(fullName string) audit.Target {
-	name, k := audit.ParseName(fullName), resource.ByLink(fullName)
-	if k == nil || !audit.IsProjectID(name.Project) || name.Location == audit.Unnamed {
+	name := audit.ParseName(fullName)
+	// This goes by the service alone, since bmctl can declare a pool of an admin cluster, which no kind names.
+	i := slices.IndexFunc(resource.Kinds, func(k *resource.Kind) bool {
+		return k.Export.Blank != nil && strings.HasPrefix(fullName, "//"+k.Service+"/")
+	})
+	if i < 0 || !audit.IsProjectID(name.Project) || name.Location == audit.Unnamed {
 		return audit.Target{}
 	}
-	return audit.Target{Project: name.Project, Family: k.Family}
+	return audit.Target{Project: name.Project, Family: resource.Kinds[i].Family}
 }
 
 func placed(name string) bool { return targetOf(name).Family != "" }
@@ -107,8 +111,7 @@ func inherit(laid, live *audit.Inventory) {
 	}
 	for i, planned := range laid.Pools {
 		pool := *planned
-		cluster, _, _ := strings.Cut(pool.Resource, "/nodePools/")
-		zones := live.ClusterZones[cluster]
+		zones := live.ClusterZones[resource.ClusterOf(planned)]
 		if j := slices.IndexFunc(live.Pools, func(p *audit.Pool) bool { return p.Resource == pool.Resource }); j >= 0 {
 			pool.InstanceGroups, zones = live.Pools[j].InstanceGroups, live.Pools[j].Zones
 		}

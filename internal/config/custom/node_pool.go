@@ -21,7 +21,7 @@ func nodePool() *kind {
 			"project":  named(func(p pool) string { return p.Project }),
 			"location": named(func(p pool) string { return p.Location }),
 			"cluster":  named(func(p pool) string { return p.Cluster }),
-			"zones":    maybe(func(p pool) ([]string, bool) { return p.Zones, len(p.Zones) > 0 }),
+			"zones":    maybe(func(p pool) ([]string, bool) { return p.Zones, zonesKnown(p) }),
 			"status":   given(func(p pool) string { return p.Status }),
 
 			"version":      given(func(p pool) string { return p.Settings.Version }),
@@ -62,6 +62,8 @@ func ofPool[V value](property audit.Property, get func(*audit.Pool) V) field {
 	return maybe(func(p *audit.Pool) (V, bool) { return get(p), !p.Unknown.Has(property) })
 }
 
+func zonesKnown(p *audit.Pool) bool { return len(p.Zones) > 0 && !p.Unknown.Has(audit.PropertyZones) }
+
 // poolLimits returns the fewest and the most nodes in all the pool's zones together.
 func poolLimits(p *audit.Pool) (limits audit.Autoscaling, known bool) {
 	switch {
@@ -75,5 +77,5 @@ func poolLimits(p *audit.Pool) (limits audit.Autoscaling, known bool) {
 		limits = *p.Autoscaling
 	}
 	zones := int64(len(p.Zones))
-	return audit.Autoscaling{Min: limits.Min * zones, Max: limits.Max * zones, Total: true}, zones > 0
+	return audit.Autoscaling{Min: limits.Min * zones, Max: limits.Max * zones, Total: true}, zonesKnown(p)
 }

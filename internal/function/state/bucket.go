@@ -16,6 +16,7 @@ import (
 	"github.com/pooldrift/pooldrift/internal/gcp/retry"
 )
 
+// requestTimeout is for all the tries of one request. A route's lease counts on it.
 const requestTimeout = 15 * time.Second
 
 type bucket struct {
@@ -135,11 +136,9 @@ func httpStatus(err error) int {
 }
 
 func request[T any](ctx context.Context, call func(context.Context) (T, error)) (T, error) {
-	return retry.Do(ctx, judge, func() (T, error) {
-		ctx, cancel := context.WithTimeout(ctx, requestTimeout)
-		defer cancel()
-		return call(ctx)
-	})
+	ctx, cancel := context.WithTimeout(ctx, requestTimeout)
+	defer cancel()
+	return retry.Do(ctx, judge, func() (T, error) { return call(ctx) })
 }
 
 func judge(err error) retry.Verdict {

@@ -17,8 +17,9 @@ import (
 )
 
 // Load reads files, directories and "-", and merges what they hold.
-// Files of a directory that are none of the known formats are skipped, and counted. Those that are broken
-// are recorded as unreadable, as is any file whose reader panics. It fails if a named file is broken, or if nothing could be read.
+// Files of a directory that are none of the known formats are skipped, and counted. Those that are broken in
+// themselves are recorded as unreadable, as is any file whose reader panics. It fails if a named file is broken, if nothing
+// could be read, or on a fault in files that are read together: a module's inputs, a blueprint, an IP block file.
 func Load(paths []string, stdin io.Reader) (c *input.Contents, skipped int, err error) {
 	found, err := find(paths)
 	if err != nil {

@@ -141,7 +141,7 @@ func (r *onPremReading) network() {
 	ips, ranges := config.Attr("control_plane_ips"), r.section(config.Attr("worker_node_ip_ranges"))
 
 	// The module sends the control plane's block with or without Controlplane V2.
-	controlPlane := resource.IPBlock{Netmask: netmask.Text(), Gateway: gateway.Text()}
+	controlPlane := resource.IPBlock{Netmask: netmask.Text(), Gateway: gateway.Text(), Requested: true}
 	workers := controlPlane
 	for _, ip := range ips.Texts() {
 		controlPlane.IPs = append(controlPlane.IPs, resource.Host{IP: ip})

@@ -53,6 +53,18 @@ func addClusterZones(rd *reading, r *instance) error {
 	return nil
 }
 
+// inheritZones settles the zones of the pools whose cluster is in this file. If the file does not know
+// them, no other file may say: an export shows the cluster as it was before the plan.
+func (rd *reading) inheritZones() {
+	for _, pool := range rd.Pools {
+		if zones, here := rd.ClusterZones[resource.ClusterOf(pool)]; here && zones == nil {
+			resource.ForgetZones(pool)
+		} else {
+			resource.Inherit(pool, zones)
+		}
+	}
+}
+
 // inlinePools returns the pools that a cluster's own block declares.
 func (rd *reading) inlinePools(cluster *instance) (pools []*instance) {
 	attrs, name := cluster.attrs, clusterName(cluster)

@@ -86,8 +86,7 @@ func Read(file input.File) (*input.Contents, error) {
 			return nil, fmt.Errorf("%s: %s: %w", file.Name, r.address, err)
 		}
 	}
-	// The file's own copy of a cluster goes before that of any other.
-	resource.InheritZones(&rd.Inventory)
+	rd.inheritZones()
 	rd.findDeleted()
 	rd.markOnPremPoolsRead()
 	return rd.Contents, nil

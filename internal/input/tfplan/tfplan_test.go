@@ -277,3 +277,15 @@ func TestEveryTerraformTypeInTheTableHasAMapping(t *testing.T) {
 		}
 	}
 }
+
+func TestZonesThatAPlanDoesNotKnowAreNotTakenFromAnExport(t *testing.T) {
+	const plan = `{"format_version": "1.2", "planned_values": {}, "resource_changes": [
+		{"address": "google_container_cluster.c", "mode": "managed", "type": "google_container_cluster", "change": {"actions": ["update"],
+			"after": {"name": "c", "project": "lab", "location": "us-east1"}, "after_sensitive": {"node_locations": true}}},
+		{"address": "google_container_node_pool.p", "mode": "managed", "type": "google_container_node_pool", "change": {"actions": ["create"],
+			"after": {"name": "p", "project": "lab", "location": "us-east1", "cluster": "c"}}}]}`
+	exported := map[string][]string{"//container.googleapis.com/projects/lab/locations/us-east1/clusters/c": {"us-east1-b"}}
+	if pools := read(t, input.File{Name: input.Stdin, Data: []byte(plan)}, exported).Pools; len(pools) != 1 || pools[0].Zones != nil {
+		t.Errorf("pools = %+v", pools)
+	}
+}

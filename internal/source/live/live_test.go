@@ -48,7 +48,7 @@ func TestTheReadersMakeExactlyTheCallsInTheTable(t *testing.T) {
 
 func TestAKindThatCannotBeReadIsNeverAnEmptyList(t *testing.T) {
 	c := open(t)
-	for _, kind := range []audit.Kind{"instances", resource.NodePools} {
+	for _, kind := range []audit.Kind{"noSuchKind", resource.NodePools} {
 		gaps := c.Read(t.Context(), audit.Source{Kind: kind, Project: "ml-prod"}).Gaps
 		if len(gaps) != 1 || gaps[0].Transient || !strings.Contains(gaps[0].Cause, string(kind)) {
 			t.Errorf("%s gives the gaps %+v", kind, gaps)

@@ -26,8 +26,8 @@ type consumer struct {
 // queuedProvisioning is the one model of provisioning that GKE also refuses beside ANY_RESERVATION.
 const queuedProvisioning = "queued provisioning"
 
-// sizeless is what no priority states: GKE decides it for each pool that it makes.
-const sizeless = audit.PropertySize | audit.PropertyUpgrade | audit.PropertyMaintenance
+// neverStated is what no priority states: GKE decides it for each pool that it makes.
+const neverStated = audit.PropertySize | audit.PropertyUpgrade | audit.PropertyMaintenance
 
 // consumersOf holds the consumers that are not being deleted, also those that are only context.
 var consumersOf = audit.Derive(func(p *audit.Pass) []*consumer {
@@ -73,7 +73,7 @@ func poolConsumer(pool *audit.Pool) *consumer {
 		Affinity: pool.Affinity, TPUTopology: pool.TPUTopology, Unknown: pool.Unknown, provisioning: provisioningOf(pool), pool: pool,
 	}
 	if pool.Class != nil {
-		c.pool, c.class, c.Unknown = nil, pool.Class, c.Unknown|sizeless
+		c.pool, c.class, c.Unknown = nil, pool.Class, c.Unknown|neverStated
 	}
 	return c
 }
@@ -81,7 +81,7 @@ func poolConsumer(pool *audit.Pool) *consumer {
 func priorityConsumer(class string, priority *audit.Priority) *consumer {
 	c := &consumer{
 		Resource: priority.Resource, Project: priority.Project, Name: class, Zones: priority.Zones, Machine: priority.Machine,
-		Affinity: priority.Affinity, TPUTopology: priority.TPUTopology, Unknown: sizeless, class: &priority.ClassPriority,
+		Affinity: priority.Affinity, TPUTopology: priority.TPUTopology, Unknown: neverStated, class: &priority.ClassPriority,
 		provisioning: provisioningOf(&audit.Pool{Spot: priority.Spot, FlexStart: priority.FlexStart}),
 	}
 	// GKE decides what the priority leaves out, by the reservation and the pods.

@@ -66,14 +66,19 @@ func limits(p *audit.Pass, who *consumer, zone string) (least, most amount) {
 	return least, least
 }
 
-// spread reports whether the autoscaler may put the pool's nodes in any of several zones.
-func spread(who *consumer) bool {
-	return who.pool != nil && who.pool.Autoscaling != nil && who.pool.Autoscaling.Total && len(who.Zones) > 1
+// limitedInTotal reports whether the pool's limits are for all its zones together.
+func limitedInTotal(who *consumer) bool {
+	return who.pool != nil && who.pool.Autoscaling != nil && who.pool.Autoscaling.Total
 }
 
-// spreadUnseen reports whether the pool's limits are for all its zones together, of which only some are known.
+// spread reports whether the autoscaler may put the pool's nodes in any of several zones.
+func spread(who *consumer) bool {
+	return limitedInTotal(who) && len(who.Zones) > 1
+}
+
+// spreadUnseen reports whether only some of the zones that share the pool's limits are known.
 func spreadUnseen(who *consumer) bool {
-	return who.pool != nil && who.pool.Autoscaling != nil && who.pool.Autoscaling.Total && who.Unknown.Has(audit.PropertyZones)
+	return limitedInTotal(who) && who.Unknown.Has(audit.PropertyZones)
 }
 
 // perNode returns how much of the reservation's count one node takes.

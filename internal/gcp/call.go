@@ -9,13 +9,13 @@ import (
 	"github.com/pooldrift/pooldrift/internal/gcp/retry"
 )
 
-// CallTimeout bounds one try of an API call.
-const CallTimeout = 20 * time.Second
+// callTimeout bounds one try of an API call.
+const callTimeout = 20 * time.Second
 
 // Call makes an API call, with a deadline for each try, and tries again while it fails transiently.
 func Call[T any](ctx context.Context, call func(context.Context) (T, error)) (T, error) {
 	return retry.Do(ctx, retry.If(IsTransient), func() (T, error) {
-		ctx, cancel := context.WithTimeout(ctx, CallTimeout)
+		ctx, cancel := context.WithTimeout(ctx, callTimeout)
 		defer cancel()
 		return call(ctx)
 	})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/panics"
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
@@ -79,7 +80,9 @@ func (c *Contents) Later(file string, run func(all *Contents) error) {
 // Settle runs the steps that were left until all files are merged, and gives pools the zones of their clusters.
 func (c *Contents) Settle() error {
 	for _, step := range c.Finish {
-		if err := c.Contain(step.File, func() error { return step.Run(c) }); err != nil {
+		if err := panics.Catch(func() error { return step.Run(c) }); panics.Caused(err) {
+			c.Unreadable(step.File, err)
+		} else if err != nil {
 			return err
 		}
 	}

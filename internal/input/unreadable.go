@@ -25,16 +25,6 @@ func InFile(file string, err error) error {
 	return fmt.Errorf("%s: %w", file, err)
 }
 
-// Contain returns the error of reading a file. If the reader panics instead, the file is recorded as unreadable, and the rest can go on.
-func (c *Contents) Contain(file string, read func() error) error {
-	err := panics.Catch(read)
-	if panics.Caused(err) {
-		c.Unreadable(file, err)
-		return nil
-	}
-	return err
-}
-
 // Unreadable records a file that could not be read, which is reported as lost coverage.
 func (c *Contents) Unreadable(file string, err error) {
 	gap := audit.Gap{Source: audit.Source{Kind: audit.Files, Project: audit.Unnamed, Name: file}, Cause: InFile(file, err).Error(), Fix: "Correct the file, or leave it out of the check."}

@@ -27,7 +27,7 @@ func (v yamlValue) child(n *yaml.Node, line int) yamlValue {
 type yamlReader struct{ err error }
 
 func (r *yamlReader) fail(v yamlValue, name, format string, args ...any) {
-	r.err = cmp.Or(r.err, fmt.Errorf("%s: %s: %s", v.place(), name, fmt.Sprintf(format, args...)))
+	r.err = cmp.Or(r.err, v.place().Errorf("%s: %s", name, fmt.Sprintf(format, args...)))
 }
 
 // is reports whether the value is there and of a kind. One of another kind is an error.

@@ -1,5 +1,5 @@
 // Package hcleval evaluates HCL offline and within limits, and keeps track of where each value is written.
-// What cannot be evaluated is unknown, never an error.
+// A value that cannot be worked out offline is unknown, not an error.
 package hcleval
 
 import (
@@ -49,7 +49,7 @@ func (v Value) Path() string { return v.path }
 
 // Errorf returns an error that starts with the value's file, line and path.
 func (v Value) Errorf(format string, args ...any) error {
-	return fmt.Errorf("%s: %s: %s", v.Place(), v.path, fmt.Sprintf(format, args...))
+	return v.Place().Errorf("%s: %s", v.path, fmt.Sprintf(format, args...))
 }
 
 // Cty returns the value itself.

@@ -26,7 +26,11 @@ linters:
         # The rules are pure.
         rules:
           files: ["${config-path}/audit/*/*.go", "!$test"]
-          allow: [$gostd, github.com/pooldrift/pooldrift/audit, github.com/pooldrift/pooldrift/internal/text, al.essio.dev/pkg/shellescape]
+          allow: [$gostd, github.com/pooldrift/pooldrift/audit, github.com/pooldrift/pooldrift/internal/advice, github.com/pooldrift/pooldrift/internal/text]
+        # Fixes are written from data alone.
+        advice:
+          files: ["${config-path}/internal/advice/*.go", "!$test"]
+          allow: [$gostd, github.com/pooldrift/pooldrift/audit$, github.com/pooldrift/pooldrift/internal/text, al.essio.dev/pkg/shellescape]
         # The mappings know no source.
         resource:
           files: ["${config-path}/internal/resource/*.go", "!$test"]

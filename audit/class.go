@@ -5,7 +5,7 @@ import "strings"
 // A ComputeClass is a GKE custom compute class: a list of priorities, from which GKE makes node pools as pods need them.
 type ComputeClass struct {
 	Name string
-	// Priorities has an entry for each reservation that a priority names.
+	// Priorities has an entry for each reservation that a priority names, and for each priority that takes any.
 	Priorities []Priority
 }
 
@@ -32,6 +32,8 @@ type ClassPriority struct {
 	MinCores int64
 	// AnyZone is set if the reservation need only be in one of the priority's zones or, if it has none, anywhere.
 	AnyZone bool
+	// ZonesFrom is the path in the class of the location.zones that apply to the priority, or empty.
+	ZonesFrom string
 }
 
 const classes = "/clusters/" + Unnamed + "/computeClasses/"

@@ -59,6 +59,8 @@ type Finding struct {
 	Fix      string `json:"fix"`
 	Muted    bool   `json:"muted"`
 
+	// Remedies are what Fix says, as data, with the cheapest likely one first. A custom rule or lost coverage has none.
+	Remedies []Remedy `json:"-"`
 	// Key is the zone, address or name at fault, where one field can be wrong in several ways at once. It is part of ID.
 	Key string `json:"-"`
 	// Involves names further resources whose change can cause or cure the finding.

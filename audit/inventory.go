@@ -22,6 +22,8 @@ type Inventory struct {
 	MachineTypes       []MachineType
 	// Blocks are the full names of reservation blocks and sub-blocks.
 	Blocks []string
+	// BlockDetails holds more of them, by full name, where it is known.
+	BlockDetails map[string]Block
 	// ClusterZones holds, by the full name of a GKE cluster, the zones of its pools that name none.
 	ClusterZones map[string][]string
 
@@ -81,6 +83,14 @@ func (inv *Inventory) SetZones(cluster string, zones []string) {
 	inv.ClusterZones[cluster] = zones
 }
 
+// SetBlock records the details of a block or sub-block.
+func (inv *Inventory) SetBlock(name string, details Block) {
+	if inv.BlockDetails == nil {
+		inv.BlockDetails = map[string]Block{}
+	}
+	inv.BlockDetails[name] = details
+}
+
 // Add adds the resources and sources of another inventory.
 func (inv *Inventory) Add(other *Inventory) {
 	inv.Projects = append(inv.Projects, other.Projects...)
@@ -92,6 +102,9 @@ func (inv *Inventory) Add(other *Inventory) {
 	inv.InstanceGroups = append(inv.InstanceGroups, other.InstanceGroups...)
 	inv.MachineTypes = append(inv.MachineTypes, other.MachineTypes...)
 	inv.Blocks = append(inv.Blocks, other.Blocks...)
+	for name, details := range other.BlockDetails {
+		inv.SetBlock(name, details)
+	}
 	inv.OnPremClusters = append(inv.OnPremClusters, other.OnPremClusters...)
 	inv.OnPremPools = append(inv.OnPremPools, other.OnPremPools...)
 	for cluster, zones := range other.ClusterZones {

@@ -32,6 +32,8 @@ type OnPremCluster struct {
 	// The features and the control plane's size apply to VMware only.
 	Advanced, ControlPlaneV2, DataplaneV2, AdvancedNetworking bool
 	ControlPlane                                              ControlPlaneSize
+	// AutoResize is set if the platform sizes the control plane's nodes, whatever ControlPlane says.
+	AutoResize bool
 
 	Network      Network
 	LoadBalancer LoadBalancer
@@ -82,6 +84,8 @@ type Health struct {
 	Conditions []Condition
 	// FailedChecks are the validation checks that ended in failure.
 	FailedChecks []ValidationCheck
+	// ChecksWaived is set if a failed check blocks nothing, and ChecksUnknown if that, or a check's outcome, is a value that Google has added since.
+	ChecksWaived, ChecksUnknown bool
 }
 
 // Deleting reports whether the resource is on its way out.
@@ -110,6 +114,8 @@ type Network struct {
 	WorkerBlocks []IPBlock
 	// ControlPlaneBlock is nil for a VMware cluster that has none.
 	ControlPlaneBlock *IPBlock
+	// MoreControlPlaneBlocks are those of a cluster whose topology domains put the control plane in several subnets.
+	MoreControlPlaneBlocks []IPBlock
 	// NTPServers and VCenter may be host names.
 	DNSServers, NTPServers []string
 	VCenter                string
@@ -149,6 +155,8 @@ type LoadBalancer struct {
 	ControlPlaneVIP, IngressVIP, AddonsVIP string
 	DisableBundledIngress                  bool
 	AddressPools                           []AddressPool
+	// ManualControlPlane is set if the user's own load balancer serves the control plane, whatever Kind says. Only gkectl files show it.
+	ManualControlPlane bool
 	// NodePorts are those of a manual load balancer on VMware.
 	NodePorts NodePorts
 	// F5Address may be a host name or a URL.

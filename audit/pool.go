@@ -13,6 +13,10 @@ type Pool struct {
 	Conditions    []Condition
 
 	Machine
+	// GPUOptions is nil if they are not known.
+	GPUOptions *GPUOptions
+	// NVMeUses splits NVMeDisks by the setting that asks for them.
+	NVMeUses []DiskUse
 	Affinity Affinity
 	// Compact is set for a pool that asks for compact placement.
 	Compact bool
@@ -67,6 +71,19 @@ type Accelerator struct {
 	Count int64
 }
 
+// GPUOptions are the parts of a pool's accelerator entry that play no part in matching, and that a fix must keep.
+type GPUOptions struct {
+	// Driver and Sharing are in the API's words, such as LATEST and TIME_SHARING.
+	Driver, Sharing, PartitionSize string
+	ClientsPerGPU                  int64
+}
+
+// A DiskUse is a number of local SSDs, and the API's JSON path of the setting that asks for them.
+type DiskUse struct {
+	Field string
+	Count int64
+}
+
 // An Affinity says which reservations a pool may consume, as the API spells it.
 type Affinity struct {
 	Type, Key string
@@ -90,7 +107,7 @@ type Upgrade struct {
 }
 
 // A Property is a set of a pool's or reservation's properties. It marks those
-// that an input lacks or that are not known until apply, which no rule judges.
+// that an input lacks, that are not known until apply, or whose value Google has added since. No rule judges them.
 type Property uint16
 
 // The properties.
@@ -110,6 +127,8 @@ const (
 	PropertyUsage
 	// PropertyZones marks a pool that runs in its cluster's zones, where those are not known. Its Zones are then only those that it surely has.
 	PropertyZones
+	// PropertyHealth is whether a reservation is degraded.
+	PropertyHealth
 )
 
 // Has reports whether the set holds any of the given properties.

@@ -16,12 +16,16 @@ type Reservation struct {
 	Machine
 	// TPU is set for an aggregate reservation, which has no machine type.
 	TPU *TPU
+	// Families splits an aggregate reservation that holds the chips of several TPU families. TPU is then the first.
+	Families []TPUChips
 	// Count, InUse and Assured are machines, or chips if TPU is set. Assured is nil where it is not reported.
 	Count, InUse int64
 	Assured      *int64
 	// UseByProject splits InUse by the consumer's project id or number, for a shared reservation.
 	UseByProject map[string]int64
 
+	// CreatedAt is zero if it is not known.
+	CreatedAt time.Time
 	// DeleteAt is when the reservation deletes itself, or zero.
 	DeleteAt time.Time
 	// Commitments are the full names of the commitments that it is attached to.
@@ -55,6 +59,20 @@ type TPU struct {
 	Workload string
 }
 
+// TPUChips are the chips of one family in an aggregate reservation.
+type TPUChips struct {
+	Family       string
+	Count, InUse int64
+}
+
+// A Block is what is known of a reservation block or sub-block beside its name.
+type Block struct {
+	// Hosts is 0 if it is not known.
+	Hosts int64
+	// Health is Compute Engine's word for it, such as DEGRADED, or empty.
+	Health string
+}
+
 // A FutureReservation is a request for capacity that Compute Engine delivers as reservations.
 type FutureReservation struct {
 	Resource            string
@@ -68,11 +86,17 @@ type FutureReservation struct {
 	Calendar         bool
 	Start, End       time.Time
 	Count, Fulfilled int64
+	// Shape holds the machine, sharing and affinity of what will be delivered. It is nil if they are not known.
+	Shape *Reservation
 }
 
-// A Commitment is a committed use discount. When it ends, the reservations attached to it are deleted.
+// A Commitment is a committed use discount. When one for GPUs or local SSD ends, the reservations attached to it are deleted.
 type Commitment struct {
 	Resource  string
 	End       time.Time
 	AutoRenew bool
+	// Plan is the length of a term, such as THIRTY_SIX_MONTH.
+	Plan string
+	// ComputeOnly is set if it is known to be for neither GPUs nor local SSD.
+	ComputeOnly bool
 }

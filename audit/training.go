@@ -59,7 +59,7 @@ type TrainingPart struct {
 	Disabled        bool
 	// Grants holds the roles of each member of an IAM policy, with or without a condition.
 	Grants map[string][]string
-	// Level is nil for an access level that is a custom expression.
+	// Level is nil for an access level that is a custom expression, or that combines its conditions in a way that Google has added since.
 	Level *BasicLevel
 }
 

@@ -59,7 +59,9 @@ func (s *Set) Evaluate(rules []*audit.Rule) (findings []Finding, notes []string)
 	c.Inventory = *s.Inventory
 	found, notes := judge.Files(&c, rules)
 	slices.SortFunc(found, audit.Compare)
+	rewrite := c.Rewriter(s.Inventory, s.Inventory.Declared)
 	for _, f := range found {
+		rewrite(&f)
 		at := c.PlaceOf(f)
 		findings = append(findings, Finding{f, at.File, at.Line})
 	}

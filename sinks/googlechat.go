@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+
+	"github.com/pooldrift/pooldrift/internal/text"
 )
 
 type googleChat struct{ endpoint }
@@ -72,9 +74,15 @@ func (c googleChat) Post(ctx context.Context, alert Alert) error {
 		facts = append(facts, `<a href="`+w.link+`">`+linkLabel+"</a>")
 	}
 	section("", facts...)
-	if w.fix != "" {
-		section("Fix", chatCode(w.fix))
+	var fix []string
+	prose, command := text.SplitFix(w.fix)
+	if prose != "" {
+		fix = append(fix, chatProse(prose))
 	}
+	if command != "" {
+		fix = append(fix, chatCode(command))
+	}
+	section("Fix", fix...)
 	for _, line := range w.others {
 		others = append(others, chatProse(line))
 	}

@@ -3,6 +3,8 @@ package sinks
 import (
 	"context"
 	"strings"
+
+	"github.com/pooldrift/pooldrift/internal/text"
 )
 
 type slack struct{ endpoint }
@@ -57,7 +59,9 @@ func (s slack) Post(ctx context.Context, alert Alert) error {
 	}
 	if w.fix != "" {
 		note("*Fix*")
-		section(w.fix)
+		prose, command := text.SplitFix(w.fix)
+		section(prose)
+		section(command)
 	}
 	if w.link != "" {
 		note("<" + w.link + "|" + linkLabel + ">")

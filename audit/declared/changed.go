@@ -91,7 +91,7 @@ func (c *comparison) differs(path, key, want, have string) {
 	c.Report(audit.Finding{
 		Resource: c.name, Project: c.project, Field: path, Key: key, Expected: want, Actual: have,
 		Message: fmt.Sprintf("The %s's %s is %s, but Terraform state has %s. The next apply will change it back.", c.noun, strings.TrimSpace(path+" "+key), have, want),
-		Fix:     "Run terraform apply to restore it or, to keep it, put the live value in the configuration first.",
+		Fix:     "To keep it, put the live value in the configuration. To restore it, run terraform apply, and read its plan first: some changes replace the resource or give up capacity.",
 	})
 }
 

@@ -12,6 +12,9 @@ import (
 
 func (c *comparison) pool(want, have *audit.Pool) {
 	known := func(property audit.Property) bool { return !(want.Unknown | have.Unknown).Has(property) }
+	if have.Unknown.Has(audit.PropertyAffinity|audit.PropertyPlacement) || have.Unknown.Has(audit.PropertyUpgrade) && have.Upgrade.Strategy != "" {
+		c.Skip(c.name, "") // A value is newer than pooldrift.
+	}
 	c.machine(machinePaths{"config.machineType", "config.accelerators", "config.localSsdCount", "config.minCpuPlatform"}, want.Machine, have.Machine, known)
 	if len(have.Zones) > 0 && known(audit.PropertyZones) {
 		defaulted(c, "locations", set(want.Zones), set(have.Zones))

@@ -36,7 +36,7 @@ var missing = &audit.Rule{
 			p.Report(audit.Finding{
 				Resource: name, Project: r.project, Expected: "present", Actual: "absent",
 				Message: fmt.Sprintf("Terraform state holds the %s %s, but it does not exist. What depends on it fails until it is made again.", r.noun, audit.ShortName(name)),
-				Fix:     "Run terraform apply to create it again or, if it is meant to be gone, remove it from the configuration first.",
+				Fix:     "If it is meant to be gone, remove it from the configuration. Otherwise run terraform apply, which creates it again, and it is then billed.",
 			})
 		}
 	}),

@@ -20,8 +20,10 @@ func (c *comparison) onPremCluster(want, have *audit.OnPremCluster) {
 	const island, vips = "networkConfig.islandModeCidr.", "loadBalancer.vipConfig."
 	pools := "loadBalancer." + string(have.LoadBalancer.Kind) + ".addressPools"
 	stated(audit.OnPremVersion, "onPremVersion", "bareMetalVersion", func(x cluster) string { return x.Version })
-	stated(audit.OnPremNodeSize, "controlPlaneNode.cpus", "", func(x cluster) string { return fmt.Sprint(x.ControlPlane.CPUs) })
-	stated(audit.OnPremNodeSize, "controlPlaneNode.memory", "", func(x cluster) string { return fmt.Sprint(x.ControlPlane.MemoryMB) })
+	if !have.AutoResize {
+		stated(audit.OnPremNodeSize, "controlPlaneNode.cpus", "", func(x cluster) string { return fmt.Sprint(x.ControlPlane.CPUs) })
+		stated(audit.OnPremNodeSize, "controlPlaneNode.memory", "", func(x cluster) string { return fmt.Sprint(x.ControlPlane.MemoryMB) })
+	}
 	stated(audit.OnPremReplicas, "controlPlaneNode.replicas", "", func(x cluster) string { return fmt.Sprint(x.ControlPlane.Replicas) })
 	stated(audit.OnPremControlPlaneV2, "enableControlPlaneV2", "", func(x cluster) string { return fmt.Sprint(x.ControlPlaneV2) })
 	stated(audit.OnPremPodCIDRs, "networkConfig.podAddressCidrBlocks", island+"podAddressCidrBlocks", func(x cluster) string { return set(x.Network.PodCIDRs) })
@@ -68,6 +70,9 @@ func addressPools(c *audit.OnPremCluster) string {
 
 func (c *comparison) onPremPool(want, have *audit.OnPremPool) {
 	known := func(property audit.OnPremProperty) bool { return !(want.Unknown | have.Unknown).Has(property) }
+	if have.Unknown.Has(audit.OnPremTaints) && len(have.Taints) > 0 {
+		c.Skip(c.name, "") // An effect is newer than pooldrift.
+	}
 	config := "config."
 	if have.Platform == audit.BareMetal {
 		config = "nodePoolConfig."

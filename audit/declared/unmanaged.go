@@ -13,7 +13,7 @@ var unmanaged = &audit.Rule{
 	Reason: "What was made by hand is not reviewed, and is lost when the rest is rebuilt. " +
 		"A reservation is reported only in a project of which some baseline holds something. Auto-provisioned and Autopilot pools never are. " + held,
 	Example: "Someone added a node pool in the console.",
-	Fix:     "Import it, or delete it.",
+	Fix:     "Import it, or add the state that holds it to the baselines.",
 	Source:  "https://developer.hashicorp.com/terraform/language/import",
 	Check: comparing(func(p *audit.Pass, s sides) {
 		managed := map[string]bool{}
@@ -31,7 +31,7 @@ var unmanaged = &audit.Rule{
 				p.Report(audit.Finding{
 					Resource: name, Project: r.project, Expected: "in a baseline", Actual: "in none",
 					Message: fmt.Sprintf("No Terraform state holds the %s %s. Changes to it are not reviewed or undone.", r.noun, audit.ShortName(name)),
-					Fix:     "Add it to the configuration with an import block, or delete it. If another state holds it, add that to the baselines.",
+					Fix:     "If another state holds it, add that to the baselines. Otherwise add it to the configuration with an import block.",
 				})
 			}
 		}

@@ -60,16 +60,22 @@ type limit struct {
 	field            string
 	set              bool
 	value, low, high float64
+	// floor and ceiling are the other end of its span, which a mended value must not cross.
+	floor, ceiling float64
 }
 
 func within[N int64 | float64](field string, value *N, low, high float64) limit {
 	if value == nil {
 		return limit{}
 	}
-	return limit{field, true, float64(*value), low, high}
+	return limit{field, true, float64(*value), low, high, low, high}
 }
 
 func (l limit) broken() bool { return l.value < l.low || l.value > l.high }
+
+func (l limit) mended() audit.Number {
+	return audit.Number(min(max(l.value, l.low, l.floor), l.high, max(l.ceiling, l.low)))
+}
 
 func (l limit) check(report func(fault)) {
 	if !l.broken() {
@@ -84,7 +90,7 @@ func (l limit) check(report func(fault)) {
 	report(fault{
 		field: l.field, expected: allowed, actual: number(l.value),
 		says: fmt.Sprintf("has %s %s, which must be %s", leaf(l.field), number(l.value), allowed), then: refused,
-		fix: fmt.Sprintf("Set %s to %s", leaf(l.field), number(min(max(l.value, l.low), l.high))+", or to another value that is "+allowed),
+		edits: set(l.field, l.mended()),
 	})
 }
 
@@ -97,6 +103,12 @@ func (s span) broken() bool { return s.least.broken() || s.most.broken() || s.cr
 
 func (s span) check(report func(fault)) {
 	if s.least.broken() || s.most.broken() {
+		if s.least.set && !s.least.broken() {
+			s.most.floor = math.Ceil(s.least.value)
+		}
+		if s.most.set && !s.most.broken() {
+			s.least.ceiling = s.most.value
+		}
 		s.least.check(report)
 		s.most.check(report)
 	} else if s.crossed() {
@@ -104,7 +116,7 @@ func (s span) check(report func(fault)) {
 		report(fault{
 			field: s.least.field, expected: "at most " + most, actual: least,
 			says: fmt.Sprintf("has %s %s, above its %s of %s", leaf(s.least.field), least, leaf(s.most.field), most), then: "Ocean cannot meet both.",
-			fix: fmt.Sprintf("Lower %s to %s, or raise %s to %s", leaf(s.least.field), most, leaf(s.most.field), least),
+			edits: set(s.least.field, audit.Number(s.most.value)), instead: set(s.most.field, audit.Number(math.Ceil(s.least.value))),
 		})
 	}
 }

@@ -29,7 +29,7 @@ func checkFilters(g *audit.OceanGroup, report func(fault)) {
 		report(c)
 	}
 	explained := found != nil || slices.ContainsFunc(filterSpans(f), span.broken) ||
-		slices.ContainsFunc(filterChoices(f), func(c choice) bool { return len(c.strangers()) > 0 })
+		!isLive(g) && slices.ContainsFunc(filterChoices(f), func(c choice) bool { return len(c.strangers()) > 0 })
 	if g.AllowedSizes != nil && *g.AllowedSizes == 0 && !explained {
 		report(fault{
 			field: "vmSizes.filters", expected: "at least 1 VM size", actual: "0",
@@ -40,16 +40,16 @@ func checkFilters(g *audit.OceanGroup, report func(fault)) {
 }
 
 func contradictions(f audit.OceanFilters) (found []fault) {
-	excluded := map[string]bool{}
+	excluded := map[string]string{}
 	for _, series := range f.ExcludeSeries {
-		excluded[plainSeries(series)] = true
+		excluded[plainSeries(series)] = series
 	}
 	for _, series := range f.Series {
-		if excluded[plainSeries(series)] {
+		if entry, ok := excluded[plainSeries(series)]; ok {
 			found = append(found, fault{
 				field: filters + "excludeSeries", key: plainSeries(series), expected: "without " + series, actual: series,
 				says: fmt.Sprintf("both lists and excludes the VM series %q", series), then: "Ocean cannot do both.",
-				fix: fmt.Sprintf("Remove %q from series or from excludeSeries", series),
+				edits: replace(filters+"excludeSeries", entry, nil), instead: replace(filters+"series", series, nil),
 			})
 		}
 	}
@@ -59,7 +59,7 @@ func contradictions(f audit.OceanFilters) (found []fault) {
 		found = append(found, fault{
 			field: filters + "maxGpu", expected: "above 0", actual: "0",
 			says: "asks for VMs with GPUs, but allows at most 0 GPUs", then: noNodes,
-			fix: "Raise or remove maxGpu, or stop filtering on GPUs",
+			fix: "Stop filtering on GPUs, or allow them", edits: set(filters+"maxGpu", nil),
 		})
 	}
 	return found

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var labels = &audit.Rule{
@@ -45,7 +46,7 @@ func checkLabels(g *audit.OceanGroup, report func(fault)) {
 		if prefix, name, _ := strings.Cut(key, "/"); prefix == "spotinst.io" || slices.Contains(reserved[prefix], name) {
 			report(fault{
 				field: "labels", key: key, expected: "no reserved label", actual: key,
-				says: "sets the label " + key + ", which is reserved", then: refused, fix: "Remove the label " + key + ": the platform sets it",
+				says: "sets the label " + key + ", which is reserved", then: refused, edits: replace("labels", key, nil),
 			})
 		}
 	}
@@ -77,7 +78,7 @@ func checkTaint(t audit.OceanTaint, known bool, report func(fault)) {
 	}
 	f := fault{
 		field: "taints.effect", key: t.Key, expected: effects, actual: t.Effect,
-		says: fmt.Sprintf("has the taint %q with the effect %q, which Kubernetes does not have", t.Key, t.Effect), then: refused, fix: "Set the effect to " + effects,
+		says: fmt.Sprintf("has the taint %q with the effect %q, which Kubernetes does not have", t.Key, t.Effect), then: refused, edits: replace("taints.effect", t.Effect, advice.Choose(effects)),
 	}
 	switch t.Effect {
 	case "", "NoSchedule", "PreferNoSchedule", "NoExecute":

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 const (
@@ -41,7 +42,7 @@ func checkOS(g *audit.OceanGroup, report func(fault)) {
 		report(fault{
 			field: osSKU, expected: allowed, actual: n.OSSKU,
 			says: fmt.Sprintf("has the OS type %s, but the %s SKU %s", n.OSType, implied, n.OSSKU), then: refused,
-			fix: fmt.Sprintf("Set osSKU to %s, or recreate the group with the OS type %s", allowed, implied),
+			edits: set(osSKU, advice.Choose(allowed)),
 		})
 		return
 	}
@@ -56,7 +57,7 @@ func checkOS(g *audit.OceanGroup, report func(fault)) {
 		f := fault{
 			field: diskSize, expected: fmt.Sprint("at least ", least), actual: fmt.Sprint(*n.DiskSizeGB),
 			says: fmt.Sprintf("has a %d GB OS disk, but the least for %s is %d GB", *n.DiskSizeGB, system, least), then: refused,
-			fix: fmt.Sprintf("Set osDiskSizeGB to %d or more", least),
+			edits: set(diskSize, audit.Number(least)),
 		}
 		if system != windows && *n.DiskSizeGB >= 30 {
 			f.severity, f.then = audit.Warning, "Spot may refuse to create or update it."
@@ -66,7 +67,7 @@ func checkOS(g *audit.OceanGroup, report func(fault)) {
 	if system == windows && n.MaxMapCount != nil {
 		report(fault{
 			field: linuxConfig, expected: "absent", actual: fmt.Sprint("vmMaxMapCount ", *n.MaxMapCount),
-			says: "runs Windows, but sets the Linux sysctl vm.max_map_count", then: refused, fix: "Remove the Linux OS configuration",
+			says: "runs Windows, but sets the Linux sysctl vm.max_map_count", then: refused, edits: set(linuxConfig, nil),
 		})
 	}
 }

@@ -18,7 +18,7 @@ var publicIP = &audit.Rule{
 			report(fault{
 				field: nodePublicIP, expected: "false", actual: "true",
 				says: "gives its nodes public addresses", then: "If the AKS cluster has user-defined routing, they will fail to start with UDRWithNodePublicIPNotAllowed.",
-				fix: "Switch node public IPs off, or mute this if az aks show --query networkProfile.outboundType gives something other than userDefinedRouting",
+				fix: "Mute this, unless az aks show --query networkProfile.outboundType gives userDefinedRouting", edits: set(nodePublicIP, audit.Switch(false)),
 			})
 		}
 	}, nodePublicIP),

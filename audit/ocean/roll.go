@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var roll = &audit.Rule{
@@ -47,9 +48,13 @@ func checkRoll(g *audit.OceanGroup, report func(fault)) {
 	}
 	if slices.Sort(given); len(given) > 1 {
 		lists := strings.Join(given, " and ")
+		var edits []audit.Edit
+		for _, name := range given[1:] {
+			edits = append(edits, advice.Unset("roll."+name))
+		}
 		refuse(fault{
-			field: "roll." + given[0], expected: "one list", actual: lists,
-			says: "picks what to roll by " + lists + ", but a roll takes only one list", fix: "Keep just one of " + lists,
+			edits: edits, field: "roll." + given[0], expected: "one list", actual: lists,
+			says: "picks what to roll by " + lists + ", but a roll takes only one list", fix: "Keep just one of the lists",
 		})
 	}
 }

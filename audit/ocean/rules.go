@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 const (
@@ -31,8 +32,9 @@ type fault struct {
 	field, key, expected, actual string
 	// says completes "Virtual node group NAME ...", and then is a sentence on what follows from it.
 	says, then string
-	// fix is an order without a full stop.
-	fix string
+	// edits resolve it, and so would instead. fix comes first, or stands in for them where no edit can say it: an order, without a full stop.
+	edits, instead []audit.Edit
+	fix            string
 }
 
 // eachGroup makes a rule's check from that of one group. What is known of a group is judged even if
@@ -43,22 +45,39 @@ func eachGroup(check func(g *audit.OceanGroup, report func(fault)), reads ...str
 			if !g.Knows(reads...) {
 				p.Skip(g.Resource, "")
 			}
-			check(g, func(f fault) { p.Report(f.finding(g)) })
+			check(g, func(f fault) { advice.Report(p, f.finding(g)) })
 		}
 	}
 }
 
 func (f fault) finding(g *audit.OceanGroup) audit.Finding {
 	ocean, name := audit.SplitOceanName(g.Resource)
-	fix := f.fix + "."
+	remedies := advice.Update(g.Resource, f.edits...)
+	if f.fix != "" {
+		remedies[0].Advice = f.fix + "."
+	}
+	if f.instead != nil {
+		remedies = append(remedies, audit.Remedy{Advice: "Or change the other value.", Changes: advice.Update(g.Resource, f.instead...)[0].Changes})
+	}
 	if g.Inherits(f.field) {
-		fix += fmt.Sprintf(" The group inherits this from the virtualNodeGroupTemplate of Ocean cluster %s.", ocean)
+		remedies = append(remedies, advice.Say(fmt.Sprintf("The group inherits this from the virtualNodeGroupTemplate of Ocean cluster %s.", ocean))...)
 	}
 	return audit.Finding{
 		Severity: f.severity, Project: g.Project, Resource: g.Resource,
 		Field: f.field, Key: f.key, Expected: f.expected, Actual: f.actual,
-		Message: fmt.Sprintf("Virtual node group %s %s. %s", name, f.says, f.then), Fix: fix,
+		Message: fmt.Sprintf("Virtual node group %s %s. %s", name, f.says, f.then), Remedies: remedies,
 	}
+}
+
+func set(field string, value audit.Value) []audit.Edit { return []audit.Edit{advice.Set(field, value)} }
+
+func replace(field, entry string, value audit.Value) []audit.Edit {
+	return []audit.Edit{advice.Replace(field, entry, value)}
+}
+
+// isLive reports whether Spot reported the group. Only the config gives a group a project.
+func isLive(g *audit.OceanGroup) bool {
+	return g.ID != "" && g.Project != audit.Unnamed && g.Project != ""
 }
 
 // leaf returns a field's own name.

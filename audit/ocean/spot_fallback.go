@@ -23,7 +23,7 @@ var spotFallback = &audit.Rule{
 				field: "strategy.fallbackToOd", expected: "true", actual: "false",
 				says: fmt.Sprintf("has a minimum node count of %d, but uses only Spot VMs and never falls back to on-demand ones", *g.MinCount),
 				then: "When Azure has no Spot capacity, it will drop below that minimum.",
-				fix:  "Switch the fallback to on-demand VMs on, or lower the Spot percentage",
+				fix:  "Allow on-demand VMs, which cost more while they run", edits: set("strategy.fallbackToOd", audit.Switch(true)),
 			})
 		}
 	}, "strategy", "nodeCountLimits.minCount"),

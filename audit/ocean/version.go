@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 const kubernetesVersion = nodes + "kubernetesVersion"
@@ -24,7 +25,7 @@ var version = &audit.Rule{
 			report(fault{
 				field: kubernetesVersion, expected: "MAJOR.MINOR.PATCH", actual: v,
 				says: fmt.Sprintf("has the Kubernetes version %q, which is not a whole one", v), then: "Scaling up may fail.",
-				fix: "Give the version with its patch number, or remove it to follow the control plane",
+				edits: set(kubernetesVersion, advice.Choose("the version with its patch number")),
 			})
 		}
 	}, kubernetesVersion),

@@ -45,7 +45,10 @@ type address struct {
 const addressProperties = audit.OnPremPodCIDRs | audit.OnPremServiceCIDRs | audit.OnPremNodeIPs | audit.OnPremControlPlaneIPs |
 	audit.OnPremHostConfig | audit.OnPremVIPs | audit.OnPremAddressPools | audit.OnPremLoadBalancer
 
-const workerBlocksField = "networkConfig.staticIpConfig.ipBlocks"
+const (
+	workerBlocksField    = "networkConfig.staticIpConfig.ipBlocks"
+	controlPlaneMachines = "controlPlane.controlPlaneNodePoolConfig.nodePoolConfig.nodeConfigs"
+)
 
 // clusterAddresses returns every address that the cluster itself gives, without its pools'.
 func clusterAddresses(c *audit.OnPremCluster) []address {
@@ -55,10 +58,8 @@ func clusterAddresses(c *audit.OnPremCluster) []address {
 	w.add(podRange, rangeField(c.Platform, podRange), asCIDR, n.PodCIDRs...)
 	w.add(serviceRange, rangeField(c.Platform, serviceRange), asCIDR, n.ServiceCIDRs...)
 
-	if n.ControlPlaneBlock != nil {
-		w.addBlocks(controlPlaneNode, controlPlaneBlockField(c), *n.ControlPlaneBlock)
-	}
-	w.add(controlPlaneNode, "controlPlane.controlPlaneNodePoolConfig.nodePoolConfig.nodeConfigs.nodeIp", asAddress, n.ControlPlaneIPs...)
+	w.addBlocks(controlPlaneNode, controlPlaneBlockField(c), controlPlaneBlocks(n)...)
+	w.add(controlPlaneNode, controlPlaneMachines+".nodeIp", asAddress, n.ControlPlaneIPs...)
 	w.addBlocks(workerNode, workerBlocksField, n.WorkerBlocks...)
 
 	w.add(dnsServer, "networkConfig.hostConfig.dnsServers", asAddress, n.DNSServers...)
@@ -107,6 +108,13 @@ func controlPlaneBlockField(c *audit.OnPremCluster) string {
 		return "networkConfig.haControlPlaneConfig.controlPlaneIpBlock"
 	}
 	return "networkConfig.controlPlaneV2Config.controlPlaneIpBlock"
+}
+
+func controlPlaneBlocks(n *audit.Network) []audit.IPBlock {
+	if n.ControlPlaneBlock == nil {
+		return nil
+	}
+	return append([]audit.IPBlock{*n.ControlPlaneBlock}, n.MoreControlPlaneBlocks...)
 }
 
 type addressWalk struct {

@@ -1,60 +1,122 @@
 package onprem
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
-// changeAddress says how to give a, which the cluster or one of its pools holds, another value.
-func changeAddress(c *cluster, a address) string {
-	if i := slices.IndexFunc(c.pools, func(np *pool) bool { return np.Resource == a.resource }); i >= 0 {
-		return changeMachines(c.pools[i])
+var (
+	freeAddress = audit.Choice{Placeholder: "ADDRESS", Meaning: "a free address"}
+	freeRange   = audit.Choice{Placeholder: "FIRST-LAST", Meaning: "a free range of the nodes' network"}
+)
+
+// freeAddresses is a choice of some addresses, which a command joins with semicolons.
+func freeAddresses(n int64) audit.Choice {
+	if n == 1 {
+		return freeAddress
 	}
-	bareMetal := c.Platform == audit.BareMetal
+	return audit.Choice{Placeholder: "ADDRESS;ADDRESS", Meaning: fmt.Sprintf("%d free addresses", n)}
+}
+
+// listRoles are those of the addresses that are entries of a list.
+var listRoles = []role{podRange, serviceRange, workerNode, controlPlaneNode, poolEntry, dnsServer, ntpServer, peeredNode}
+
+// edit gives the address another value.
+func (a address) edit(to audit.Value) audit.Edit {
+	if slices.Contains(listRoles, a.role) || strings.Contains(a.field, ".nodeConfigs.") || a.role == bgpPeer {
+		return advice.Replace(a.field, a.text, to)
+	}
+	return advice.Set(a.field, to)
+}
+
+// substitute describes what can take the address's place.
+func (a address) substitute() audit.Value {
 	switch {
-	case c.Admin:
-		return fmt.Sprintf("Correct the %s in the admin cluster's configuration and apply it, or recreate the cluster if the field cannot change.", a.role)
+	case a.role == podRange || a.role == serviceRange:
+		return audit.Choice{Placeholder: "CIDR", Meaning: "a CIDR that nothing else uses"}
 	case a.role == poolEntry:
-		return replaceEntries(c, map[string]bool{a.text: true})
-	case bareMetal && a.role == controlPlaneNode:
-		return repeatFlag("machine") + c.update("--control-plane-node-configs", "node-ip=ADDRESS")
-	case bareMetal && a.role == balancerNode && c.LoadBalancer.Kind == audit.BGP:
-		return repeatFlag("machine") + c.update("--bgp-load-balancer-node-configs", "node-ip=ADDRESS")
-	case bareMetal && a.role == balancerNode:
-		return repeatFlag("machine") + c.update("--metal-lb-load-balancer-node-configs", "node-ip=ADDRESS")
-	case a.role == bgpPeer || a.role == peeredNode:
-		return changePeers(c)
+		return freeRange
+	case a.role == ingressVIP:
+		return advice.Choose("an address from one of the address pools")
+	case a.role == netmask:
+		return advice.Choose("the subnet's netmask")
+	case a.role == gateway:
+		return advice.Choose("the subnet's gateway")
+	case a.role == peeredNode:
+		return advice.Choose("the address of a control plane node")
+	case !slices.Contains(ownedRoles, a.role):
+		return advice.Choose("that machine's address")
+	case a.size() > 1:
+		return freeAddresses(a.size())
 	}
-	return recreateAfter("Correct the " + string(a.role))
+	return freeAddress
 }
 
-func changePeers(c *cluster) string {
-	return repeatFlag("peer") + c.update("--bgp-peer-configs", "asn=ASN,ip=ADDRESS,control-plane-nodes=ADDRESS;ADDRESS")
-}
-
-func changeMachines(np *pool) string {
-	return repeatFlag("machine") + np.update("--node-configs", "node-ip=ADDRESS")
-}
-
-// replaceEntries says how to swap entries of the cluster's address pools for others.
-func replaceEntries(c *cluster, faulty map[string]bool) string {
-	if r, known := c.release(); known && c.Platform == audit.VMware && (r.atLeast(32) || c.Advanced) {
-		return fmt.Sprintf("Correct the address pool. At %s a pool can only grow, so recreate the cluster if it exists.", r.series())
+// changeable reports whether the address can be changed in a cluster that exists. c is nil if it is not known.
+func (a address) changeable(c *cluster) bool {
+	switch {
+	case strings.Contains(a.field, "nodeConfigs.") || a.role == bgpPeer || a.role == peeredNode:
+		return true
+	case a.role != poolEntry:
+		return false
+	case a.err != nil: // No cluster was ever given it.
+		return true
 	}
-	return "With a free range of the nodes' network as FIRST-LAST, and the ingress VIP still in a pool: " + c.update(addressPoolFlags(c, func(entry string) string {
-		if faulty[entry] {
-			return "FIRST-LAST"
+	// From 1.32, and on advanced clusters, an address pool on VMware can only grow.
+	r, known := c.release()
+	return c.Platform != audit.VMware || !c.Advanced && (!known || !r.atLeast(32))
+}
+
+// changeAddresses returns the remedies that give other values to some addresses of one field of the cluster, or of one of its pools.
+func changeAddresses(c *cluster, all ...address) []audit.Remedy {
+	slices.SortFunc(all, func(a, b address) int { return strings.Compare(a.text, b.text) })
+	var edits []audit.Edit
+	var vips []address
+	if all[0].role == poolEntry {
+		vips = c.addressesOf(ingressVIP)
+	}
+	for _, a := range slices.CompactFunc(slices.Clone(all), func(a, b address) bool { return a.text == b.text }) {
+		if mended, ok := a.mended(); ok {
+			edits = append(edits, a.edit(audit.Text(mended)))
+		} else {
+			edits = append(edits, a.edit(a.substitute()))
 		}
-		return entry
-	})...)
+	}
+	// The ingress VIP must stay in a pool.
+	for _, vip := range vips {
+		holds := func(a address) bool {
+			if mended, ok := a.mended(); ok {
+				s, _ := parseSpan(mended, a.allowed)
+				return s.contains(vip.span)
+			}
+			return a.contains(vip.span) && !slices.Contains(all, a)
+		}
+		if !slices.ContainsFunc(c.addresses, func(a address) bool { return a.role == poolEntry && holds(a) }) {
+			edits = append(edits, advice.Append(all[0].field, audit.Text(alone(vip))))
+		}
+	}
+	if all[0].changeable(c) {
+		return advice.Update(all[0].resource, edits...)
+	}
+	return advice.Recreate(all[0].resource, edits...)
 }
 
-func recreateAfter(change string) string {
-	return change + ". It cannot be updated in place, so recreate the cluster if it exists."
+// mended returns a malformed entry as it was surely meant: a range the right way round, or a lone address as a CIDR.
+func (a address) mended() (string, bool) {
+	if errors.Is(a.err, errBackwards) {
+		from, to, _ := strings.Cut(a.text, "-")
+		return strings.TrimSpace(to) + "-" + strings.TrimSpace(from), true
+	}
+	if s, err := parseSpan(a.text, asAddress); a.err != nil && err == nil && a.role == poolEntry {
+		return alone(address{span: s}), true
+	}
+	return "", false
 }
 
-func repeatFlag(item string) string {
-	return "Give the last flag once for every " + item + ", since it replaces the list: "
-}
+// alone spells one address as an address pool takes it.
+func alone(a address) string { return fmt.Sprintf("%s/%d", a.first, a.first.BitLen()) }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var adminAccess = &audit.Rule{
@@ -37,55 +38,53 @@ func checkUsers(p *audit.Pass, c *cluster) {
 		field = "securityConfig." + field
 	}
 	if c.AdminUsers != nil && len(c.AdminUsers) == 0 {
-		p.Report(audit.Finding{
+		advice.Report(p, audit.Finding{
 			Resource: c.Resource,
 			Field:    field,
 			Expected: "at least one user",
 			Actual:   "none",
 			Message:  fmt.Sprintf("Cluster %s has an empty list of administrators. It grants nobody access through the console or Connect Gateway.", c.id()),
-			Fix:      c.update("--admin-users", "EMAIL"),
+			Remedies: advice.Update(c.Resource, advice.Append(field+".username", someEmail)),
 		})
 	}
-	report := func(field, role, user, fix string) {
-		p.Report(audit.Finding{
+	report := func(field, role, user string, remedies []audit.Remedy) {
+		advice.Report(p, audit.Finding{
 			Resource: c.Resource,
 			Field:    field,
 			Key:      user,
 			Expected: "an e-mail address",
 			Actual:   user,
 			Message:  fmt.Sprintf("Cluster %s lists %q as %s, but that is not an e-mail address. Nobody can sign in under that name.", c.id(), user, role),
-			Fix:      fix,
+			Remedies: remedies,
 		})
 	}
-	for _, user := range c.AdminUsers {
-		if !isEmail(user) {
-			report(field+".username", "an administrator", user, setAdmins(c))
-		}
+	strangers := slices.DeleteFunc(slices.Sorted(slices.Values(c.AdminUsers)), isEmail)
+	var edits []audit.Edit
+	for _, user := range strangers {
+		edits = append(edits, advice.Replace(field+".username", user, likelyEmail(user)))
+	}
+	remedies := advice.Update(c.Resource, edits...)
+	for _, user := range strangers {
+		report(field+".username", "an administrator", user, remedies)
 	}
 	for _, user := range c.GatewayUsers {
 		if !isEmail(user) {
-			report("connect_gateway_users", "a Connect Gateway user", user, fmt.Sprintf("In connect_gateway_users, replace %q with %s.", user, likelyEmail(user)))
+			report("connect_gateway_users", "a Connect Gateway user", user, advice.Update(c.Resource, advice.Replace("connect_gateway_users", user, likelyEmail(user))))
 		}
 	}
 }
 
-func setAdmins(c *cluster) string {
-	var flags []string
-	for _, user := range slices.Sorted(slices.Values(c.AdminUsers)) {
-		flags = append(flags, "--admin-users", likelyEmail(user))
-	}
-	return c.update(flags...)
-}
+var someEmail = audit.Choice{Placeholder: "EMAIL", Meaning: "the user's e-mail address"}
 
 func isEmail(s string) bool {
 	parsed, err := mail.ParseAddress(s)
 	return err == nil && parsed.Address == s && strings.Contains(s[strings.LastIndexByte(s, '@'):], ".")
 }
 
-// likelyEmail returns the address in a name that has an IAM prefix or stray spaces, or a placeholder.
-func likelyEmail(user string) string {
+// likelyEmail returns the address in a name that has an IAM prefix or stray spaces, or else a choice.
+func likelyEmail(user string) audit.Value {
 	if bare := strings.TrimSpace(user[strings.IndexByte(user, ':')+1:]); isEmail(bare) {
-		return bare
+		return audit.Text(bare)
 	}
-	return "EMAIL"
+	return someEmail
 }

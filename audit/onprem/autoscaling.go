@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var autoscalingRule = &audit.Rule{
@@ -23,17 +24,18 @@ var autoscalingRule = &audit.Rule{
 				p.Skip(np.Resource, "")
 			case np.Autoscaling == nil:
 			case autoscalesWindows(np):
-				p.Report(audit.Finding{
+				advice.Report(p, audit.Finding{
 					Resource: np.Resource,
 					Field:    "nodePoolAutoscaling",
 					Expected: "absent",
 					Actual:   fmt.Sprintf("%d to %d", np.Autoscaling.Min, np.Autoscaling.Max),
 					Message: fmt.Sprintf("Node pool %s scales from %d to %d nodes, but a Windows pool cannot be autoscaled. Creating or updating it will fail.",
 						np.id(), np.Autoscaling.Min, np.Autoscaling.Max),
-					Fix: "Remove the pool's autoscaling section where it is declared, or recreate the pool with a fixed size.",
+					Remedies: np.resize(new(np.mendedSize()), nil),
 				})
 			case broken:
-				p.Report(f)
+				f.Remedies = np.mendLimits()
+				advice.Report(p, f)
 			case np.Unknown.Has(audit.OnPremReplicas | audit.OnPremImage):
 				p.Skip(np.Resource, "")
 			}
@@ -48,14 +50,13 @@ func autoscalesWindows(np *pool) bool {
 	return np.ImageType == "windows" && !np.Unknown.Has(audit.OnPremImage) && !gone
 }
 
-// brokenLimits returns the first fault of the pool's limits, with a fix that cures them all.
+// brokenLimits returns the first fault of the pool's limits.
 func brokenLimits(np *pool) (audit.Finding, bool) {
 	a := np.Autoscaling
 	if a == nil {
 		return audit.Finding{}, false
 	}
 	sized := np.Replicas != nil && !np.Unknown.Has(audit.OnPremReplicas)
-	low, high := max(a.Min, 1), max(a.Min, a.Max, 1)
 	var field, expected, fault string
 	var actual int64
 	switch {
@@ -71,23 +72,43 @@ func brokenLimits(np *pool) (audit.Finding, bool) {
 	default:
 		return audit.Finding{}, false
 	}
-	var resize []string
-	if sized { // The fix never takes nodes away.
-		high = max(high, *np.Replicas)
-		if *np.Replicas < low {
-			resize = []string{"--replicas", strconv.FormatInt(low, 10)}
-		}
-	}
 	return audit.Finding{
 		Resource: np.Resource,
 		Field:    field,
 		Expected: expected,
 		Actual:   strconv.FormatInt(actual, 10),
 		Message:  fmt.Sprintf("Node pool %s %s. Creating or updating it will fail.", np.id(), fault),
-		Fix:      np.update(append(resize, limitFlags(low, high)...)...),
 	}, true
 }
 
-func limitFlags(low, high int64) []string {
-	return []string{"--min-replicas", strconv.FormatInt(low, 10), "--max-replicas", strconv.FormatInt(high, 10)}
+// mendedMinimum returns the least that an autoscaled pool may run: its own minimum, or what its cluster lacks of three workers.
+func (np *pool) mendedMinimum() int64 {
+	var others int64
+	if np.cluster == nil || !np.cluster.allPools {
+		others = minWorkers
+	} else {
+		for _, other := range np.cluster.pools {
+			if other != np && (np.repelsPods() || !other.repelsPods()) {
+				others += max(other.leastNodes(), 0)
+			}
+		}
+	}
+	return max(np.Autoscaling.Min, minWorkers-others, 1)
+}
+
+// mendedSize never takes nodes away.
+func (np *pool) mendedSize() int64 {
+	if np.Replicas == nil || np.Unknown.Has(audit.OnPremReplicas) {
+		return np.mendedMinimum()
+	}
+	return max(*np.Replicas, np.mendedMinimum())
+}
+
+// mendLimits returns the remedies that cure all faults of the pool's limits.
+func (np *pool) mendLimits() []audit.Remedy {
+	size, limits := new(np.mendedSize()), &audit.Autoscaling{Min: np.mendedMinimum()}
+	if limits.Max = max(np.Autoscaling.Max, *size); np.Replicas == nil || np.Unknown.Has(audit.OnPremReplicas) {
+		size = nil
+	}
+	return np.resize(size, limits)
 }

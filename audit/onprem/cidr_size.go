@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 const maxClusterNodes = 500
@@ -65,13 +66,13 @@ func judgeRanges(p *audit.Pass, c *cluster, limits rangeLimits) bool {
 		for _, a := range ranges {
 			texts = append(texts, a.text)
 		}
-		p.Report(audit.Finding{
+		advice.Report(p, audit.Finding{
 			Resource: c.Resource,
 			Field:    rangeField(c.Platform, limits.role),
 			Expected: "one range",
 			Actual:   strings.Join(texts, ","),
 			Message:  fmt.Sprintf("Cluster %s has %d %ss, but takes exactly one. Creating it will fail.", name, len(ranges), limits.role),
-			Fix:      recreateAfter("Give one " + string(limits.role)),
+			Remedies: advice.Recreate(c.Resource, advice.Set(rangeField(c.Platform, limits.role), advice.Choose("one CIDR"))),
 		})
 		return false
 	}
@@ -88,21 +89,19 @@ func judgeRanges(p *audit.Pass, c *cluster, limits rangeLimits) bool {
 			continue
 		}
 		f.Message = fmt.Sprintf("The %s of cluster %s must be %s. Creating or updating the cluster will fail.", a, name, f.Expected)
-		f.Fix = recreateAfter(fmt.Sprintf("Make the %s %s", a.role, f.Expected))
+		f.Remedies = advice.Recreate(c.Resource, a.edit(advice.Choose("a CIDR of "+f.Expected+" that nothing else uses")))
 		if c.Platform == audit.BareMetal && a.role == serviceRange && length > limits.smallest {
-			f.Fix = "If the wider range is free: " + c.update("--island-mode-service-address-cidr-blocks", widenedRanges(c, a, limits.smallest))
+			wider := netip.PrefixFrom(a.first, limits.smallest).Masked()
+			others := slices.DeleteFunc(c.addressesOf(overlapRoles...), func(other address) bool { return other == a })
+			if _, taken := newAddressSet(others).find(spanOf(wider)); !taken {
+				f.Remedies = advice.Update(c.Resource, a.edit(audit.Text(wider.String())))
+				f.Remedies[0].Advice = "Check that nothing else on the network uses the wider range."
+			}
 		}
-		p.Report(f)
+		advice.Report(p, f)
 		sound = false
 	}
 	return sound
-}
-
-// widenedRanges lists the cluster's service ranges, with a grown to the prefix length.
-func widenedRanges(c *cluster, a address, length int) string {
-	ranges := slices.Clone(c.Network.ServiceCIDRs)
-	ranges[slices.Index(ranges, a.text)] = netip.PrefixFrom(a.first, length).Masked().String()
-	return strings.Join(ranges, ",")
 }
 
 // judgePodsPerNode reports whether the number is sound. One that is not given takes the default.
@@ -116,13 +115,13 @@ func judgePodsPerNode(p *audit.Pass, c *cluster) bool {
 	case pods == 0 || 32 <= pods && pods <= 250:
 		return true
 	default:
-		p.Report(audit.Finding{
+		advice.Report(p, audit.Finding{
 			Resource: c.Resource,
 			Field:    "nodeConfig.maxPodsPerNode",
 			Expected: "32-250",
 			Actual:   strconv.FormatInt(pods, 10),
 			Message:  fmt.Sprintf("Cluster %s allows %d pods per node, but must allow 32 to 250. Creating it will fail.", c.id(), pods),
-			Fix:      recreateAfter("Allow 32 to 250 pods per node"),
+			Remedies: advice.Recreate(c.Resource, advice.Set("nodeConfig.maxPodsPerNode", audit.Number(min(max(pods, 32), 250)))),
 		})
 	}
 	return false
@@ -147,17 +146,17 @@ func judgeNodeRoom(p *audit.Pass, c *cluster) {
 		room += a.size() >> (32 - block)
 	}
 	limit := fmt.Sprintf("its %s%s has a /%d for only %d", ranges[0], andOthers(len(ranges)), block, room)
-	outcome, fix := "The other nodes will get no pod addresses.", "recreate the cluster with a larger pod range"
+	outcome, fix := "The other nodes will get no pod addresses.", "Use a larger pod range, which means recreating the cluster if it exists"
 	if room > maxClusterNodes+others {
 		room, others = maxClusterNodes, 0 // The limit may not count the control plane.
-		limit, outcome, fix = fmt.Sprintf("a cluster has %d at most", room), "That size is not supported.", "move pools to another cluster"
+		limit, outcome, fix = fmt.Sprintf("a cluster has %d at most", room), "That size is not supported.", "Move pools to another cluster"
 	}
 	severity, nodes, when := audit.Error, demand.now+others, ""
 	if nodes <= room {
 		severity, nodes, when = audit.Warning, demand.peak+others, " at the autoscaling maximum"
 	}
 	if nodes > room {
-		p.Report(audit.Finding{
+		advice.Report(p, audit.Finding{
 			Resource: c.Resource,
 			Severity: severity,
 			Field:    ranges[0].field,
@@ -165,7 +164,7 @@ func judgeNodeRoom(p *audit.Pass, c *cluster) {
 			Expected: fmt.Sprintf("at most %d nodes", room),
 			Actual:   strconv.FormatInt(nodes, 10),
 			Message:  fmt.Sprintf("Cluster %s has %d nodes%s, but %s. %s", c.id(), nodes, when, limit, outcome),
-			Fix:      fmt.Sprintf("Shrink the node pools by %d in all, or %s.", nodes-room, fix),
+			Remedies: advice.SayAt(c.Resource, fmt.Sprintf("%s. Or give up %d nodes of the pools, in all.", fix, nodes-room)),
 			Involves: c.poolResources(),
 		})
 	}

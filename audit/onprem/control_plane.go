@@ -2,10 +2,10 @@ package onprem
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var controlPlaneRule = &audit.Rule{
@@ -19,7 +19,7 @@ var controlPlaneRule = &audit.Rule{
 		"Otherwise the cluster cannot be created or upgraded. What only new clusters must have is not reported. " +
 		"On bare metal an even number of control plane nodes is a warning: it survives no more failures than one node fewer.",
 	Example: "A cluster has 3 control plane replicas and 2 addresses in its control plane IP block.",
-	Fix:     "Recreate the cluster if the number of nodes or their addresses are wrong. Migrate to the newer features with gkectl.",
+	Fix:     "gkectl migrates a cluster to the newer features, and takes one control plane node to three when it makes the cluster advanced. Other changes to the nodes or their addresses need the cluster to be recreated.",
 	Source:  vmwareDocs + "how-to/user-cluster-configuration-file-latest",
 	Check: func(p *audit.Pass) {
 		for c := range userClustersOn(p, audit.VMware) {
@@ -42,14 +42,14 @@ type controlPlaneCheck struct {
 	c *cluster
 }
 
-func (cp controlPlaneCheck) report(field, expected, actual, fault, fix string) {
-	cp.p.Report(audit.Finding{
+func (cp controlPlaneCheck) report(field, expected, actual, fault string, remedies []audit.Remedy) {
+	advice.Report(cp.p, audit.Finding{
 		Resource: cp.c.Resource,
 		Field:    field,
 		Expected: expected,
 		Actual:   actual,
 		Message:  fmt.Sprintf("Cluster %s %s. Creating or upgrading it will fail.", cp.c.id(), fault),
-		Fix:      fix,
+		Remedies: remedies,
 	})
 }
 
@@ -79,17 +79,17 @@ func (cp controlPlaneCheck) hasV2() bool {
 
 // replicas returns the number of nodes, or 0 if that is wrong or unknown.
 func (cp controlPlaneCheck) replicas() int64 {
-	const field, fix = "controlPlaneNode.replicas", "Recreate the cluster with 3 control plane replicas: the number cannot be updated."
+	const field = "controlPlaneNode.replicas"
 	n := cp.c.ControlPlane.Replicas
 	switch {
 	case n == 0 || cp.c.Unknown.Has(audit.OnPremReplicas):
 		cp.p.Skip(cp.c.Resource, "")
 	case n != 1 && n != 3:
-		cp.report(field, "1 or 3", strconv.FormatInt(n, 10), fmt.Sprintf("has %d control plane nodes, but a control plane has 1 or 3", n), fix)
+		cp.report(field, "1 or 3", strconv.FormatInt(n, 10), fmt.Sprintf("has %d control plane nodes, but a control plane has 1 or 3", n), cp.c.modernize())
 	case n == 1 && cp.from(34):
-		cp.report(field, "3", "1", "runs "+cp.c.Version+" with 1 control plane node, but from 1.34 every cluster is advanced and needs 3", fix)
+		cp.report(field, "3", "1", "runs "+cp.c.Version+" with 1 control plane node, but from 1.34 every cluster is advanced and needs 3", cp.c.modernize())
 	case n == 1 && cp.advanced():
-		cp.report(field, "3", "1", "has 1 control plane node, but an advanced cluster needs 3", fix)
+		cp.report(field, "3", "1", "has 1 control plane node, but an advanced cluster needs 3", cp.c.modernize())
 	default:
 		return n
 	}
@@ -98,15 +98,15 @@ func (cp controlPlaneCheck) replicas() int64 {
 
 // v2 reports whether it is known, and allowed, that the cluster has or lacks Controlplane V2.
 func (cp controlPlaneCheck) v2() bool {
-	const field, fix = "enableControlPlaneV2", "Set enableControlplaneV2 and a control plane IP block in the cluster's configuration file and run gkectl update cluster, or recreate the cluster with them."
+	const field = "enableControlPlaneV2"
 	switch {
 	case !cp.knows(audit.OnPremControlPlaneV2):
 	case cp.c.ControlPlaneV2:
 		return true
 	case cp.from(32):
-		cp.report(field, "true", "false", "runs "+cp.c.Version+" without Controlplane V2, which every cluster needs from 1.32", fix)
+		cp.report(field, "true", "false", "runs "+cp.c.Version+" without Controlplane V2, which every cluster needs from 1.32", cp.c.modernize())
 	case cp.advanced():
-		cp.report(field, "true", "false", "lacks Controlplane V2, which an advanced cluster needs", fix)
+		cp.report(field, "true", "false", "lacks Controlplane V2, which an advanced cluster needs", cp.c.modernize())
 	default:
 		return true
 	}
@@ -114,39 +114,40 @@ func (cp controlPlaneCheck) v2() bool {
 }
 
 func (cp controlPlaneCheck) block(replicas int64) {
-	const field = "networkConfig.controlPlaneV2Config.controlPlaneIpBlock"
-	const fix = "Recreate the cluster with a control plane IP block that has a netmask, a gateway and one address for each node: the block cannot be updated."
-	b := cp.c.Network.ControlPlaneBlock
+	field, b := controlPlaneBlockField(cp.c.OnPremCluster), cp.c.Network.ControlPlaneBlock
 	switch {
 	case !cp.knows(audit.OnPremControlPlaneIPs), b == nil && !cp.c.ControlPlaneV2:
 		return
 	case !cp.c.ControlPlaneV2:
 		cp.report(field, "absent", "present", "has a control plane IP block, but not Controlplane V2, which alone uses one",
-			"Recreate the cluster with Controlplane V2, or without the block.")
+			advice.Recreate(cp.c.Resource, advice.Unset(field)))
 		return
 	case b == nil:
-		cp.report(field, "present", "absent", "has Controlplane V2, but no control plane IP block, which it needs even if the workers use DHCP", fix)
+		cp.report(field, "present", "absent", "has Controlplane V2, but no control plane IP block, which it needs even if the workers use DHCP", cp.c.modernize())
 		return
 	}
 	for part, value := range map[string]string{"netmask": b.Netmask, "gateway": b.Gateway} {
 		if value == "" {
-			cp.report(field+"."+part, "present", "absent", "has no "+part+" in its control plane IP block, but Controlplane V2 needs one", fix)
+			cp.report(field+"."+part, "present", "absent", "has no "+part+" in its control plane IP block, but Controlplane V2 needs one", cp.c.modernize())
 		}
 	}
-	switch n, ok := controlPlaneAddresses(b); {
+	switch n, ok := controlPlaneAddresses(&cp.c.Network); {
 	case !ok || replicas == 0:
 		cp.p.Skip(cp.c.Resource, "")
 	case n != replicas:
 		cp.report(field+".ips", strconv.FormatInt(replicas, 10), strconv.FormatInt(n, 10),
-			fmt.Sprintf("needs one control plane address for each node, %d in all, but its block holds %d", replicas, n), fix)
+			fmt.Sprintf("needs one control plane address for each node, %d in all, but its block holds %d", replicas, n), cp.c.modernize())
 	}
 }
 
-// controlPlaneAddresses counts the addresses of a block, unless one is malformed.
-func controlPlaneAddresses(b *audit.IPBlock) (n int64, ok bool) {
-	entries := slices.Clone(b.Ranges)
-	for _, host := range b.Hosts {
-		entries = append(entries, host.IP)
+// controlPlaneAddresses counts the addresses of the control plane's blocks, unless one is malformed.
+func controlPlaneAddresses(network *audit.Network) (n int64, ok bool) {
+	var entries []string
+	for _, b := range controlPlaneBlocks(network) {
+		entries = append(entries, b.Ranges...)
+		for _, host := range b.Hosts {
+			entries = append(entries, host.IP)
+		}
 	}
 	for _, entry := range entries {
 		s, err := parseSpan(entry, asAddress|asCIDR|asRange)
@@ -172,13 +173,12 @@ func (cp controlPlaneCheck) dataplane() {
 	default:
 		return
 	}
-	cp.report("dataplaneV2.dataplaneV2Enabled", "true", "false", "lacks Dataplane V2, which "+need,
-		"Set enableDataplaneV2 in the cluster's configuration file and run gkectl update cluster, or recreate the cluster with it.")
+	cp.report("dataplaneV2.dataplaneV2Enabled", "true", "false", "lacks Dataplane V2, which "+need, cp.c.modernize())
 }
 
 func (cp controlPlaneCheck) balancer() {
 	const expected = "metalLbConfig or manualLbConfig"
-	const fix = "Change loadBalancer.kind to MetalLB or ManualLB in the cluster's configuration file and run gkectl update cluster, or recreate the cluster with either."
+	fix := advice.SayAt(cp.c.Resource, "Move the load balancer to MetalLB, with its address pools and a node pool to run on, or to a manual one. gkectl update cluster migrates a cluster that exists.")
 	kind := cp.c.LoadBalancer.Kind
 	name, retired := map[audit.BalancerKind]string{audit.F5: "the F5 integration", audit.Seesaw: "Seesaw"}[kind]
 	switch {
@@ -196,18 +196,14 @@ func (cp controlPlaneCheck) quorum() {
 	case n == 0 || cp.c.Changing() || cp.c.Unknown.Has(audit.OnPremControlPlaneIPs):
 		cp.p.Skip(cp.c.Resource, "")
 	case n%2 == 0:
-		var flags []string
-		for _, ip := range slices.Concat(cp.c.Network.ControlPlaneIPs, []string{"ADDRESS"}) {
-			flags = append(flags, "--control-plane-node-configs", "node-ip="+ip)
-		}
-		cp.p.Report(audit.Finding{
+		advice.Report(cp.p, audit.Finding{
 			Severity: audit.Warning,
 			Resource: cp.c.Resource,
-			Field:    "controlPlane.controlPlaneNodePoolConfig.nodePoolConfig.nodeConfigs",
+			Field:    controlPlaneMachines,
 			Expected: "an odd number",
 			Actual:   strconv.Itoa(n),
 			Message:  fmt.Sprintf("Cluster %s has %d control plane nodes, not an odd number. It loses its quorum as soon as %d of them can no longer be reached.", cp.c.id(), n, n/2),
-			Fix:      "With one more machine as ADDRESS, and any node labels repeated: " + cp.c.update(flags...),
+			Remedies: advice.Update(cp.c.Resource, advice.Append(controlPlaneMachines+".nodeIp", audit.Choice{Placeholder: "ADDRESS", Meaning: "the address of one more machine"})),
 		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 const maxDNSServers = 3
@@ -30,22 +31,22 @@ var hostConfig = &audit.Rule{
 			}
 			switch dns := serversGiven(n.DNSServers); {
 			case dns > maxDNSServers:
-				p.Report(wrongServers(c, "dnsServers", dnsServer, dns, "1 to 3", "Creating or updating the cluster will fail."))
+				advice.Report(p, wrongServers(c, "dnsServers", dnsServer, dns, "1 to 3", "Creating or updating the cluster will fail."))
 			case dns == 0 && static:
-				p.Report(wrongServers(c, "dnsServers", dnsServer, dns, "1 to 3", "Its nodes with static addresses will resolve no names."))
+				advice.Report(p, wrongServers(c, "dnsServers", dnsServer, dns, "1 to 3", "Its nodes with static addresses will resolve no names."))
 			}
 			if static && serversGiven(n.NTPServers) == 0 {
-				p.Report(wrongServers(c, "ntpServers", ntpServer, 0, "1 or more", "The clocks of its nodes with static addresses will drift, and certificate checks will fail."))
+				advice.Report(p, wrongServers(c, "ntpServers", ntpServer, 0, "1 or more", "The clocks of its nodes with static addresses will drift, and certificate checks will fail."))
 			}
 		}
 		for c := range userClustersOn(p, audit.BareMetal) {
 			if c.Unknown.Has(audit.OnPremProxy) {
 				p.Skip(c.Resource, "")
 			} else if c.ProxyCredentials {
-				p.Report(audit.Finding{
+				advice.Report(p, audit.Finding{
 					Resource: c.Resource, Field: "proxy.uri", Expected: "no credentials", Actual: "credentials",
-					Message: fmt.Sprintf("The proxy URI of cluster %s holds credentials, which the API does not allow. Creating or updating the cluster will fail.", c.id()),
-					Fix:     "Take the user name and password out of the proxy's URI, and change the password.",
+					Message:  fmt.Sprintf("The proxy URI of cluster %s holds credentials, which the API does not allow. Creating or updating the cluster will fail.", c.id()),
+					Remedies: advice.SayAt(c.Resource, "Take the user name and password out of the proxy's URI, and change the password."),
 				})
 			}
 		}
@@ -63,6 +64,6 @@ func wrongServers(c *cluster, field string, r role, count int, expected, outcome
 		Expected: expected,
 		Actual:   strconv.Itoa(count),
 		Message:  fmt.Sprintf("Cluster %s names %d %ss, but needs %s. %s", c.id(), count, r, expected, outcome),
-		Fix:      recreateAfter(fmt.Sprintf("Name %s %ss", expected, r)),
+		Remedies: advice.Recreate(c.Resource, advice.Set("networkConfig.hostConfig."+field, advice.Choose(fmt.Sprintf("a list of %s %ss", expected, r)))),
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 // imageTypes gives, for each type, the first minor release without it, or 0, and what to move to.
@@ -30,7 +31,7 @@ var imageType = &audit.Rule{
 		"With any other there is no image to build nodes from. A pool without a version of its own is judged by its cluster's.",
 	Example: "A pool of type cos belongs to a cluster at version 1.35.",
 	Fix:     "Update the pool to ubuntu_cgv2 or cos_cgv2. Windows workloads need another home.",
-	Source:  "https://docs.cloud.google.com/kubernetes-engine/distributed-cloud/vmware/docs/how-to/user-cluster-configuration-file-latest",
+	Source:  vmwareDocs + "how-to/user-cluster-configuration-file-latest",
 	Check: func(p *audit.Pass) {
 		for np := range pools(p, audit.VMware) {
 			image, exists := imageTypes[np.ImageType]
@@ -40,9 +41,9 @@ var imageType = &audit.Rule{
 				p.Skip(np.Resource, "")
 			case !exists:
 				names := strings.Join(slices.Sorted(maps.Keys(imageTypes)), ", ")
-				p.Report(wrongImage(np, likelyImage(np.ImageType), "which is none of "+names))
+				advice.Report(p, wrongImage(np, likelyImage(np.ImageType), "which is none of "+names))
 			case image.goneIn != 0 && r.atLeast(image.goneIn):
-				p.Report(wrongImage(np, image.successor, fmt.Sprintf("which was removed in 1.%d, and runs %s", image.goneIn, r.series())))
+				advice.Report(p, wrongImage(np, image.successor, fmt.Sprintf("which was removed in 1.%d, and runs %s", image.goneIn, r.series())))
 			}
 		}
 	},
@@ -56,6 +57,8 @@ func likelyImage(misspelt string) string {
 	return "ubuntu_cgv2"
 }
 
+const replacesNodes = "This replaces the nodes."
+
 func wrongImage(np *pool, successor, fault string) audit.Finding {
 	f := audit.Finding{
 		Resource: np.Resource,
@@ -63,11 +66,13 @@ func wrongImage(np *pool, successor, fault string) audit.Finding {
 		Expected: successor,
 		Actual:   np.ImageType,
 		Message:  fmt.Sprintf("Node pool %s has image type %q, %s. Its nodes cannot be created or replaced.", idOf(np.Resource, audit.Unnamed), np.ImageType, fault),
-		Fix:      np.update("--image-type", successor),
+		Remedies: advice.Update(np.Resource, advice.Set("config.imageType", audit.Text(successor))),
 	}
+	f.Remedies[0].Cost = replacesNodes
 	if successor == "" {
 		f.Expected = "a Linux image type"
-		f.Fix = "Move the Windows workloads elsewhere, then recreate the pool with a Linux image type or delete it."
+		f.Remedies = advice.Recreate(np.Resource, advice.Set("config.imageType", audit.Text("ubuntu_cgv2")))
+		f.Remedies[0].Advice = "Move the Windows workloads elsewhere first."
 	}
 	if np.Version == "" {
 		f.Involves = []string{np.Cluster}

@@ -2,8 +2,11 @@ package onprem
 
 import (
 	"iter"
+	"slices"
+	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 // A cluster is an on-prem cluster with what the rules derive from it.
@@ -49,6 +52,9 @@ var indexOf = audit.Derive(func(p *audit.Pass) *index {
 		c := byName[resource.Cluster]
 		if resource.Deleting() || c != nil && c.Deleting() {
 			x.deleting = append(x.deleting, resource.Resource)
+			continue
+		}
+		if c != nil && mirrors(resource, c) {
 			continue
 		}
 		np := &pool{OnPremPool: resource, cluster: c, addresses: poolAddresses(resource)}
@@ -121,4 +127,18 @@ func (np *pool) release() (release, bool) {
 		return np.cluster.release()
 	}
 	return parseRelease(np.Version, np.Platform)
+}
+
+func idOf(resource, placeholder string) string {
+	return advice.OrPlaceholder(audit.ParseName(resource).Last(), placeholder)
+}
+
+// mirrors reports whether a bare metal pool only repeats its cluster's control plane or load balancer nodes. A running cluster lists both as pools.
+func mirrors(np *audit.OnPremPool, c *cluster) bool {
+	same := func(ips []string) bool {
+		return len(ips) > 0 && slices.Equal(slices.Sorted(slices.Values(ips)), slices.Sorted(slices.Values(np.NodeIPs)))
+	}
+	name, balancer := strings.CutSuffix(idOf(np.Resource, ""), "-lb")
+	own := func(name string) bool { return name == c.id() || name == c.LocalName }
+	return balancer && own(name) && same(c.LoadBalancer.NodeIPs) || own(idOf(np.Resource, "")) && same(c.Network.ControlPlaneIPs)
 }

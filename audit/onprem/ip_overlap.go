@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var ipOverlap = &audit.Rule{
@@ -116,28 +117,36 @@ func (o overlaps) involved() map[address]bool {
 }
 
 func (o overlaps) report(p *audit.Pass, c *cluster) {
-	entries, byPools := map[string]bool{}, map[address]bool{}
+	var entries []address
+	byPools, vips := map[address]bool{}, c.addressesOf(ingressVIP)
 	for a, others := range o {
 		switch {
 		case a.role == poolEntry:
-			entries[a.text], byPools[a] = true, true
+			entries, byPools[a] = append(entries, a), true
 		case !slices.ContainsFunc(others, func(other address) bool { return other.role != poolEntry }):
-			byPools[a] = true // A range that holds nothing but pools can stay, since they are easier to move.
-			for _, other := range others {
-				entries[other.text] = true
-			}
+			// A range that holds nothing but pools can stay, since they are easier to move.
+			entries, byPools[a] = append(entries, others...), true
 		}
 	}
-	poolFix := sync.OnceValue(func() string { return replaceEntries(c, entries) }) // One command mends them all.
+	poolFix := sync.OnceValue(func() []audit.Remedy { return changeAddresses(c, entries...) }) // One fix mends them all.
 	for a, others := range o {
 		f := overlapFinding(a, others)
-		if byPools[a] && !c.Admin {
-			f.Fix = poolFix()
-		} else {
-			f.Fix = changeAddress(c, a)
+		switch {
+		case byPools[a] && !coversIngress(a, vips):
+			f.Remedies = poolFix()
+		case others[0].text == a.text && others[0].field == a.field && others[0].resource == a.resource:
+			f.Remedies = changeAddresses(c, a)
+			f.Remedies[0].Advice = "It is listed twice: change only the second."
+		default:
+			f.Remedies = changeAddresses(c, a)
 		}
-		p.Report(f)
+		advice.Report(p, f)
 	}
+}
+
+// coversIngress reports whether a is a pod or service range that holds the ingress VIP, which stays where it is when pools move.
+func coversIngress(a address, vips []address) bool {
+	return a.role != poolEntry && slices.ContainsFunc(vips, func(vip address) bool { return a.contains(vip.span) })
 }
 
 func overlapFinding(a address, others []address) audit.Finding {

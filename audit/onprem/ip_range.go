@@ -3,9 +3,9 @@ package onprem
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var ipRange = &audit.Rule{
@@ -24,34 +24,38 @@ var ipRange = &audit.Rule{
 			if c.Unknown.Has(addressProperties) {
 				p.Skip(c.Resource, "")
 			}
-			fixes := map[string]string{} // One for each field, since a fix may spell out the whole list.
-			for _, a := range c.addresses {
-				if a.err == nil {
-					continue
-				}
-				if fixes[a.field] == "" {
-					fixes[a.field] = correctAddress(c, a)
-				}
-				p.Report(malformedAddress("cluster", a, fixes[a.field]))
-			}
+			reportMalformed(p, "cluster", c, c.addresses)
 		}
 		for np := range pools(p, audit.BareMetal) {
 			if np.Unknown.Has(audit.OnPremNodeIPs) {
 				p.Skip(np.Resource, "")
 			}
-			for _, a := range np.addresses {
-				if a.err != nil {
-					p.Report(malformedAddress("node pool", a, changeMachines(np)))
-				}
-			}
+			reportMalformed(p, "node pool", np.cluster, np.addresses)
 		}
 	},
 }
 
-func malformedAddress(noun string, a address, fix string) audit.Finding {
+// reportMalformed gives the entries of one field one fix, since a command may spell out the whole list.
+func reportMalformed(p *audit.Pass, noun string, c *cluster, addresses []address) {
+	byField := map[string][]address{}
+	for _, a := range addresses {
+		if a.err != nil {
+			byField[a.field] = append(byField[a.field], a)
+		}
+	}
+	for _, all := range byField {
+		remedies := changeAddresses(c, all...)
+		for _, a := range all {
+			advice.Report(p, malformedAddress(noun, a, remedies))
+		}
+	}
+}
+
+func malformedAddress(noun string, a address, remedies []audit.Remedy) audit.Finding {
 	expected, fault := a.allowed.String(), "is not "+a.allowed.String()
 	if errors.Is(a.err, errBackwards) {
-		expected, fault = mendEntry(a.text), "runs backwards: its last address is lower than its first"
+		expected, _ = a.mended()
+		fault = "runs backwards: its last address is lower than its first"
 	}
 	return audit.Finding{
 		Resource: a.resource,
@@ -61,32 +65,6 @@ func malformedAddress(noun string, a address, fix string) audit.Finding {
 		Actual:   a.text,
 		Message: fmt.Sprintf("The %s %q of %s %s %s. Creating or updating the %[3]s will fail.",
 			a.role, a.text, noun, idOf(a.resource, audit.Unnamed), fault),
-		Fix: fix,
+		Remedies: remedies,
 	}
-}
-
-// correctAddress says how to mend the field that holds a, which is malformed.
-func correctAddress(c *cluster, a address) string {
-	switch {
-	case !c.Admin && a.role == poolEntry:
-		return "Check the corrected entries, then run: " + c.update(addressPoolFlags(c, mendEntry)...)
-	case !c.Admin && c.Platform == audit.BareMetal && a.role == serviceRange:
-		return "With the whole range as CIDR: " + c.update("--island-mode-service-address-cidr-blocks", "CIDR")
-	}
-	return changeAddress(c, a)
-}
-
-// mendEntry returns an address pool entry as it was probably meant, or a placeholder.
-func mendEntry(text string) string {
-	s, err := parseSpan(text, asAddress|asCIDR|asRange)
-	from, to, isRange := strings.Cut(text, "-")
-	switch {
-	case errors.Is(err, errBackwards):
-		return strings.TrimSpace(to) + "-" + strings.TrimSpace(from)
-	case err != nil:
-		return "FIRST-LAST"
-	case !isRange && !strings.Contains(text, "/"):
-		return fmt.Sprintf("%s/%d", text, s.first.BitLen())
-	}
-	return text
 }

@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var ipShortage = &audit.Rule{
@@ -26,19 +26,22 @@ var ipShortage = &audit.Rule{
 				continue
 			}
 			demand, known := c.workerDemand()
-			if !known || c.Unknown.Has(audit.OnPremNodeIPs) || len(c.Network.WorkerBlocks) == 0 || c.malformed(workerNode) {
+			if have, counted := c.workerAddresses(); !known || !counted {
 				p.Skip(c.Resource, "")
-				continue
-			}
-			var have int64 // An address given twice counts twice: that fault is onprem.ip-overlap's.
-			for _, a := range c.addressesOf(workerNode) {
-				have += a.size()
-			}
-			if have <= demand.peak {
-				p.Report(tooFewAddresses(c, have, demand))
+			} else if have <= demand.peak {
+				advice.Report(p, tooFewAddresses(c, have, demand))
 			}
 		}
 	},
+}
+
+// workerAddresses counts the cluster's static worker addresses, unless it has none or they are not known.
+func (c *cluster) workerAddresses() (have int64, counted bool) {
+	// An address given twice counts twice: that fault is onprem.ip-overlap's.
+	for _, a := range c.addressesOf(workerNode) {
+		have += a.size()
+	}
+	return have, !c.Network.DHCP && !c.Unknown.Has(audit.OnPremNodeIPs) && len(c.Network.WorkerBlocks) > 0 && !c.malformed(workerNode)
 }
 
 // A nodeDemand is a number of nodes: as configured, and with every pool scaled to its maximum.
@@ -50,19 +53,23 @@ func (c *cluster) workerDemand() (demand nodeDemand, known bool) {
 		if np.Unknown.Has(audit.OnPremReplicas | audit.OnPremAutoscaling | audit.OnPremNodeIPs) {
 			return nodeDemand{}, false
 		}
-		now := int64(len(np.NodeIPs))
-		if np.Replicas != nil {
-			now = *np.Replicas
-		}
-		peak := now
-		if a := np.Autoscaling; a != nil {
-			now, peak = min(max(now, a.Min), a.Max), a.Max
-		}
-		// The bounds keep an absurd size from overflowing the sum.
-		demand.now += min(max(now, 0), math.MaxInt32)
-		demand.peak += min(max(peak, 0), math.MaxInt32)
+		own := demandOf(np.OnPremPool)
+		demand = nodeDemand{demand.now + own.now, demand.peak + own.peak}
 	}
 	return demand, c.allPools
+}
+
+func demandOf(np *audit.OnPremPool) nodeDemand {
+	now := int64(len(np.NodeIPs))
+	if np.Replicas != nil {
+		now = *np.Replicas
+	}
+	peak := now
+	if a := np.Autoscaling; a != nil {
+		now, peak = min(max(now, a.Min), a.Max), a.Max
+	}
+	// The bounds keep an absurd size from overflowing a sum.
+	return nodeDemand{min(max(now, 0), math.MaxInt32), min(max(peak, 0), math.MaxInt32)}
 }
 
 func (c *cluster) poolResources() (resources []string) {
@@ -90,26 +97,11 @@ func tooFewAddresses(c *cluster, have int64, demand nodeDemand) audit.Finding {
 		Actual:   strconv.FormatInt(have, 10),
 		Message: fmt.Sprintf("Cluster %s needs %d static node addresses%s, %d for workers and one to spare, but has %d. %s",
 			c.id(), workers+1, when, workers, have, outcome),
-		Fix:      addNodeAddresses(c, demand.peak+1-have),
+		Remedies: addWorkerAddresses(c, demand.peak+1-have),
 		Involves: c.poolResources(),
 	}
 }
 
-// addNodeAddresses spells out the existing blocks, because an update replaces the list and may drop nothing from it.
-func addNodeAddresses(c *cluster, missing int64) string {
-	var flags []string
-	for i, block := range c.Network.WorkerBlocks {
-		if len(block.Ranges) > 0 {
-			return fmt.Sprintf("Widen worker_node_ip_ranges by %d or more, and apply the module.", missing)
-		}
-		var entries []string
-		for _, host := range block.Hosts {
-			entries = append(entries, strings.TrimSpace(host.IP+" "+host.Hostname))
-		}
-		if i == 0 {
-			entries = append(entries, "NEW")
-		}
-		flags = append(flags, "--static-ip-config-ip-blocks", fmt.Sprintf("gateway=%s,netmask=%s,ips=%s", block.Gateway, block.Netmask, strings.Join(entries, ";")))
-	}
-	return fmt.Sprintf("With %d or more free addresses, joined by semicolons, as NEW: %s", missing, c.update(flags...))
+func addWorkerAddresses(c *cluster, n int64) []audit.Remedy {
+	return advice.Update(c.Resource, advice.Append(workerBlocksField+".ips.ip", freeAddresses(n)))
 }

@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var loadBalancer = &audit.Rule{
@@ -18,7 +19,8 @@ var loadBalancer = &audit.Rule{
 		"On VMware, MetalLB needs a node pool to run on, " +
 		"a Controlplane V2 VIP must be in the control plane's subnet, and a manual load balancer needs node ports from 30000 to 32767. " +
 		"It is a warning if an address pool is outside the nodes' subnets, or if a VIP is outside the control plane's but the load balancer is not MetalLB: both work if they are routed. " +
-		"Advanced clusters with a manual load balancer may put the control plane VIP anywhere.",
+		"The control plane VIP may be anywhere on an advanced cluster with a manual load balancer, or with masterNode.controlPlaneLoadBalancer.mode: manual. " +
+		"The API does not show that mode, so on a live advanced cluster this is a warning.",
 	Example: "The ingress VIP is 10.20.0.99, and the only address pool is 10.20.0.100-10.20.0.120.",
 	Fix:     "Add the ingress VIP to an address pool, or enable the load balancer on a node pool. Other VIPs and node ports need the cluster to be recreated.",
 	Source:  vmwareDocs + "how-to/bundled-load-balance-metallb",
@@ -73,8 +75,8 @@ func (b balancerCheck) ingressInPool() {
 	f := audit.Finding{Resource: b.Resource, Field: "loadBalancer.vipConfig.ingressVip", Expected: "in an address pool", Actual: b.LoadBalancer.IngressVIP}
 	if f.Actual == "" && b.Platform == audit.VMware { // On bare metal the API does not show that ingress is off.
 		f.Message = fmt.Sprintf("Cluster %s has the bundled ingress, but no ingress VIP. Creating it will fail.", b.id())
-		f.Fix = recreateAfter("Take an ingress VIP from an address pool, or disable the bundled ingress")
-		b.p.Report(f)
+		f.Remedies = advice.Recreate(b.Resource, advice.Set(f.Field, address{role: ingressVIP}.substitute()))
+		advice.Report(b.p, f)
 	}
 	entries := b.addressesOf(poolEntry)
 	for _, vip := range b.addressesOf(ingressVIP) {
@@ -86,20 +88,18 @@ func (b balancerCheck) ingressInPool() {
 			held = "they hold " + entries[0].text + andOthers(len(entries))
 		}
 		f.Message = fmt.Sprintf("The %s of cluster %s is in none of its address pools: %s. Nothing will announce it, so ingress traffic will not arrive.", vip, b.id(), held)
-		f.Fix = b.addIngressPool(vip)
-		b.p.Report(f)
+		f.Remedies = b.poolIngress(vip, len(entries) > 0)
+		advice.Report(b.p, f)
 	}
 }
 
-// addIngressPool gives the VIP a pool of its own, from which no other Service is served unasked.
-func (b balancerCheck) addIngressPool(vip address) string {
-	name, existing := "ingress-vip", b.LoadBalancer.AddressPools
-	for slices.ContainsFunc(existing, func(pool audit.AddressPool) bool { return pool.Name == name }) {
-		name += "-2"
+// poolIngress adds the VIP to an address pool or, if it lies outside the nodes' subnets and so is probably mistyped, takes it from one.
+func (b balancerCheck) poolIngress(vip address, hasPools bool) []audit.Remedy {
+	inside := func(s *subnet) bool { prefix, sound := s.prefix(); return !sound || prefix.Contains(vip.first) }
+	if hasPools && !b.Network.DHCP && len(b.Network.WorkerBlocks) > 0 && !slices.ContainsFunc(b.subnets(), inside) {
+		return changeAddresses(b.cluster, vip)
 	}
-	mended := *b.OnPremCluster
-	mended.LoadBalancer.AddressPools = append(slices.Clone(existing), audit.AddressPool{Name: name, Addresses: []string{vip.text}, ManualAssign: true})
-	return b.update(addressPoolFlags(&cluster{OnPremCluster: &mended}, mendEntry)...)
+	return advice.Update(b.Resource, advice.Append("loadBalancer."+string(b.LoadBalancer.Kind)+".addressPools.addresses", audit.Text(alone(vip))))
 }
 
 func (b balancerCheck) nodesHavePeers() {
@@ -108,17 +108,18 @@ func (b balancerCheck) nodesHavePeers() {
 		slices.ContainsFunc(peers, func(peer audit.BGPPeer) bool { return len(peer.ControlPlaneNodes) == 0 }) {
 		return
 	}
+	const field = "loadBalancer.bgpLbConfig.bgpPeerConfigs.controlPlaneNodes"
 	peered := newAddressSet(b.addressesOf(peeredNode))
 	for _, node := range b.addressesOf(controlPlaneNode) {
 		if _, found := peered.find(node.span); !found {
-			b.p.Report(audit.Finding{
+			advice.Report(b.p, audit.Finding{
 				Resource: b.Resource,
-				Field:    "loadBalancer.bgpLbConfig.bgpPeerConfigs.controlPlaneNodes",
+				Field:    field,
 				Key:      node.text,
 				Expected: "a peer for " + node.text,
 				Actual:   "none",
 				Message:  fmt.Sprintf("No BGP peer of cluster %s lists its %s. That node cannot announce the control plane VIP.", b.id(), node),
-				Fix:      changePeers(b.cluster),
+				Remedies: advice.Update(b.Resource, advice.Append(field, audit.Text(node.text))),
 			})
 		}
 	}
@@ -129,7 +130,7 @@ func (b balancerCheck) controlPlaneVIPInSubnet() {
 	if !b.known(!b.malformed(controlPlaneVIP), audit.OnPremControlPlaneV2|audit.OnPremControlPlaneIPs|audit.OnPremVIPs) || !b.ControlPlaneV2 || block == nil {
 		return
 	}
-	if kind == audit.ManualLB && (!b.known(true, audit.OnPremAdvanced) || b.Advanced) {
+	if b.LoadBalancer.ManualControlPlane || kind == audit.ManualLB && (!b.known(true, audit.OnPremAdvanced) || b.Advanced) {
 		return
 	}
 	subnets := b.subnets()
@@ -140,17 +141,18 @@ func (b balancerCheck) controlPlaneVIPInSubnet() {
 			continue
 		}
 		severity, outcome := audit.Error, "The control plane nodes announce it there, so the API server will be out of reach."
-		if kind != audit.MetalLB {
+		// The API does not show whether an advanced cluster that exists leaves its control plane to a manual load balancer.
+		if kind != audit.MetalLB || b.Advanced && b.State != "" {
 			severity, outcome = audit.Warning, "The API server will be out of reach, unless your own load balancer serves that address."
 		}
-		b.p.Report(audit.Finding{
+		advice.Report(b.p, audit.Finding{
 			Resource: b.Resource,
 			Severity: severity,
 			Field:    vip.field,
 			Expected: "in " + prefix.String(),
 			Actual:   vip.text,
 			Message:  fmt.Sprintf("The %s of cluster %s is outside %s, the control plane's subnet. %s", vip, b.id(), prefix, outcome),
-			Fix:      recreateAfter("Take the control plane VIP from " + prefix.String()),
+			Remedies: advice.Recreate(b.Resource, vip.edit(advice.Choose("a free address of "+prefix.String()))),
 		})
 	}
 }
@@ -174,12 +176,10 @@ func (b balancerCheck) poolsInSubnet() {
 	if len(strays) == 0 {
 		return
 	}
-	texts := map[string]bool{}
-	for _, a := range strays {
-		texts[a.text] = true
-	}
+	remedies := changeAddresses(b.cluster, slices.Clone(strays)...)
+	remedies[0].Advice = "Nothing, if the addresses are routed to the nodes. Otherwise move them."
 	subnets := slices.MinFunc(prefixes, netip.Prefix.Compare).String() + andOthers(len(prefixes))
-	b.p.Report(audit.Finding{
+	advice.Report(b.p, audit.Finding{
 		Resource: b.Resource,
 		Severity: audit.Warning,
 		Field:    strays[0].field,
@@ -187,7 +187,7 @@ func (b balancerCheck) poolsInSubnet() {
 		Actual:   strays[0].text,
 		Message: fmt.Sprintf("The %s%s of cluster %s is not within the nodes' subnet %s. Services that take such an address will be out of reach, unless it is routed to the nodes.",
 			strays[0], andOthers(len(strays)), b.id(), subnets),
-		Fix: "Route the addresses to the nodes' subnet, or move them. " + replaceEntries(b.cluster, texts),
+		Remedies: remedies,
 	})
 }
 
@@ -205,17 +205,18 @@ func (b balancerCheck) hasNodes() {
 	}
 	// A pool that runs MetalLB must be a Linux one at the cluster's version.
 	fit := slices.DeleteFunc(slices.Clone(b.pools), func(np *pool) bool { return np.ImageType == "windows" || np.Version != "" && np.Version != b.Version })
-	fix := "Add a Linux node pool at the cluster's version, with the load balancer enabled."
+	remedies := advice.SayAt(b.Resource, "Add a Linux node pool at the cluster's version, with the load balancer enabled.")
 	if len(fit) > 0 {
-		fix = slices.MinFunc(fit, func(x, y *pool) int { return cmp.Compare(x.Resource, y.Resource) }).update("--enable-load-balancer")
+		first := slices.MinFunc(fit, func(x, y *pool) int { return cmp.Compare(x.Resource, y.Resource) })
+		remedies = advice.Update(first.Resource, advice.Set("config.enableLoadBalancer", audit.Switch(true)))
 	}
-	b.p.Report(audit.Finding{
+	advice.Report(b.p, audit.Finding{
 		Resource: b.Resource,
 		Field:    "config.enableLoadBalancer",
 		Expected: "true",
 		Actual:   "false",
 		Message:  fmt.Sprintf("Cluster %s uses MetalLB, but none of its node pools has the load balancer enabled. No Service's address will be announced.", b.id()),
-		Fix:      fix,
+		Remedies: remedies,
 		Involves: b.poolResources(),
 	})
 }
@@ -243,14 +244,14 @@ func (b balancerCheck) nodePorts() {
 		if port.number != 0 {
 			actual = strconv.FormatInt(port.number, 10)
 		}
-		b.p.Report(audit.Finding{
+		advice.Report(b.p, audit.Finding{
 			Resource: b.Resource,
 			Field:    "loadBalancer.manualLbConfig." + port.field,
 			Expected: fmt.Sprintf("%d-%d", lowest, highest),
 			Actual:   actual,
 			Message: fmt.Sprintf("The %s of cluster %s is %s, but must be from %d to %d. The load balancer will have nowhere to send that traffic.",
 				port.field, b.id(), actual, lowest, highest),
-			Fix: recreateAfter("Set " + port.field + " to a free node port"),
+			Remedies: advice.Recreate(b.Resource, advice.Set("loadBalancer.manualLbConfig."+port.field, advice.Choose("a free node port"))),
 		})
 	}
 }

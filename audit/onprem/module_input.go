@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var moduleInput = &audit.Rule{
@@ -18,7 +19,7 @@ var moduleInput = &audit.Rule{
 		"A range that ends in another /24 is refused or, worse, cut short without a word. A value that another rule reports is left to that rule.",
 	Example: "worker_node_ip_ranges holds 10.20.0.10-10.20.1.20, of which the module makes 11 addresses and not 267.",
 	Fix:     "Correct the variable. Write one worker range for each /24.",
-	Source:  "https://github.com/telia-oss/terraform-google-gkeonprem-module",
+	Source:  "https://github.com/telia-oss/terraform-google-gkeonprem-module/blob/8690c15/variables.tf",
 	Check: func(p *audit.Pass) {
 		for _, call := range p.Inventory.ModuleCalls {
 			if call.OnPrem != nil {
@@ -30,9 +31,10 @@ var moduleInput = &audit.Rule{
 
 func checkModuleInputs(p *audit.Pass, call *audit.ModuleCall) {
 	report := func(path, key, expected, actual, fault, fix string) {
-		p.Report(audit.Finding{
+		advice.Report(p, audit.Finding{
 			Resource: call.Resource, Field: audit.InputField(path), Key: key, Expected: expected, Actual: actual,
-			Message: fmt.Sprintf("In the inputs of cluster %s, %s %s.", idOf(call.Resource, audit.Unnamed), path, fault), Fix: fix,
+			Message:  fmt.Sprintf("In the inputs of cluster %s, %s %s.", idOf(call.Resource, audit.Unnamed), path, fault),
+			Remedies: advice.SayAt(call.Resource, fix),
 		})
 	}
 	const refused = ". Terraform will refuse to plan"

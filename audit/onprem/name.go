@@ -7,9 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 const (
@@ -24,8 +23,7 @@ var (
 	membershipPattern = regexp.MustCompile(`^(//gkehub\.googleapis\.com/)?projects/[^/\s]+/locations/[^/\s]+/memberships/[^/\s]+$`)
 	reservedLabel     = regexp.MustCompile(`^([^/]*\.)?(kubernetes\.io|k8s\.io|googleapis\.com)(/|$)`)
 
-	// taintEffects gives gcloud's spelling for each of the API's.
-	taintEffects = map[string]string{"NO_SCHEDULE": "NoSchedule", "PREFER_NO_SCHEDULE": "PreferNoSchedule", "NO_EXECUTE": "NoExecute"}
+	taintEffects = []string{"NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE"}
 )
 
 var nameRule = &audit.Rule{
@@ -81,13 +79,13 @@ func checkName(p *audit.Pass, noun, resource string, unknown audit.OnPremPropert
 	case name == "" || unknown.Has(audit.OnPremName):
 		p.Skip(resource, "")
 	case need != "":
-		p.Report(audit.Finding{
+		advice.Report(p, audit.Finding{
 			Resource: resource,
 			Field:    "name",
 			Expected: need,
 			Actual:   name,
 			Message:  fmt.Sprintf("%s %q needs a name with %s. Creating it will fail.", noun, name, need),
-			Fix:      fmt.Sprintf("Recreate the %s under a valid name: a name cannot be updated.", strings.ToLower(noun)),
+			Remedies: advice.Recreate(resource, advice.Set("name", advice.Choose("one with "+need))),
 		})
 	}
 }
@@ -97,17 +95,18 @@ func checkMembership(p *audit.Pass, c *cluster) {
 	case c.Unknown.Has(audit.OnPremAdminMembership):
 		p.Skip(c.Resource, "")
 	case c.AdminMembership != "" && !membershipPattern.MatchString(c.AdminMembership):
-		list := []string{
-			"gcloud", "container", string(c.Platform), "admin-clusters", "list", "--project", orPlaceholder(audit.ParseName(c.Resource).Project, "PROJECT"),
+		remedies := advice.Recreate(c.Resource, advice.Set("adminClusterMembership", advice.Choose("the admin cluster's full membership name, which the command lists")))
+		remedies[0].Command = []string{
+			"container", string(c.Platform), "admin-clusters", "list", "--project", advice.OrPlaceholder(audit.ParseName(c.Resource).Project, "PROJECT"),
 			"--location=-", "--format", "value(fleet.membership)",
 		}
-		p.Report(audit.Finding{
+		advice.Report(p, audit.Finding{
 			Resource: c.Resource,
 			Field:    "adminClusterMembership",
 			Expected: membershipForm,
 			Actual:   c.AdminMembership,
 			Message:  fmt.Sprintf("Cluster %s names its admin cluster as %q, but a membership has the form %s. Creating it will fail.", c.id(), c.AdminMembership, membershipForm),
-			Fix:      "Recreate the cluster with the admin cluster's full membership name, from: " + shellescape.QuoteCommand(list),
+			Remedies: remedies,
 		})
 	}
 }
@@ -118,34 +117,34 @@ func checkTaints(p *audit.Pass, np *pool) {
 		return
 	}
 	const effects = "NO_SCHEDULE, PREFER_NO_SCHEDULE or NO_EXECUTE"
-	var all []string // An update replaces the whole list.
-	for _, t := range np.Taints {
-		all = append(all, t.Key+"="+t.Value+":"+likelyEffect(t.Effect))
+	wrong := slices.DeleteFunc(slices.Clone(np.Taints), func(t audit.Taint) bool { return slices.Contains(taintEffects, t.Effect) })
+	var edits []audit.Edit // An update replaces the whole list, so one fix mends them all.
+	for _, t := range wrong {
+		edits = append(edits, advice.Replace("config.taints", advice.Taint(t), likelyTaint(t)))
 	}
-	slices.Sort(all)
-	for _, t := range np.Taints {
-		if taintEffects[t.Effect] == "" {
-			p.Report(audit.Finding{
-				Resource: np.Resource,
-				Field:    "config.taints.effect",
-				Key:      t.Key,
-				Expected: effects,
-				Actual:   t.Effect,
-				Message:  fmt.Sprintf("Taint %q of node pool %s has the effect %q, not %s. Creating or updating the pool will fail.", t.Key, np.id(), t.Effect, effects),
-				Fix:      np.update("--node-taints", strings.Join(all, ",")),
-			})
-		}
+	remedies := advice.Update(np.Resource, edits...)
+	for _, t := range wrong {
+		advice.Report(p, audit.Finding{
+			Resource: np.Resource,
+			Field:    "config.taints.effect",
+			Key:      t.Key,
+			Expected: effects,
+			Actual:   t.Effect,
+			Message:  fmt.Sprintf("Taint %q of node pool %s has the effect %q, not %s. Creating or updating the pool will fail.", t.Key, np.id(), t.Effect, effects),
+			Remedies: remedies,
+		})
 	}
 }
 
-// likelyEffect returns gcloud's spelling of an effect in any spelling, or a placeholder.
-func likelyEffect(effect string) string {
+// likelyTaint returns the taint with its effect spelled right, or else a choice.
+func likelyTaint(t audit.Taint) audit.Value {
 	for _, known := range taintEffects {
-		if strings.EqualFold(strings.ReplaceAll(effect, "_", ""), known) {
-			return known
+		if strings.EqualFold(strings.ReplaceAll(t.Effect, "_", ""), strings.ReplaceAll(known, "_", "")) {
+			t.Effect = known
+			return audit.Text(advice.Taint(t))
 		}
 	}
-	return "EFFECT"
+	return audit.Choice{Placeholder: "KEY=VALUE:EFFECT", Meaning: "the same taint with a valid effect"}
 }
 
 func checkLabels(p *audit.Pass, np *pool) {
@@ -153,16 +152,16 @@ func checkLabels(p *audit.Pass, np *pool) {
 		p.Skip(np.Resource, "")
 		return
 	}
-	var reserved, kept []string
+	var reserved []string
+	var edits []audit.Edit
 	for _, key := range slices.Sorted(maps.Keys(np.Labels)) {
 		if reservedLabel.MatchString(key) {
-			reserved = append(reserved, key)
-		} else {
-			kept = append(kept, key+"="+np.Labels[key])
+			reserved, edits = append(reserved, key), append(edits, advice.Replace("config.labels", key, nil))
 		}
 	}
+	remedies := advice.Update(np.Resource, edits...)
 	for _, key := range reserved {
-		p.Report(audit.Finding{
+		advice.Report(p, audit.Finding{
 			Resource: np.Resource,
 			Field:    "config.labels",
 			Key:      key,
@@ -170,7 +169,7 @@ func checkLabels(p *audit.Pass, np *pool) {
 			Actual:   key,
 			Message: fmt.Sprintf("Node pool %s has the label %q, but the domain %s is reserved. Creating or updating the pool will fail.",
 				np.id(), key, reservedLabel.FindStringSubmatch(key)[2]),
-			Fix: np.update("--node-labels", strings.Join(kept, ",")),
+			Remedies: remedies,
 		})
 	}
 }

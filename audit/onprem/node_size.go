@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 const (
@@ -20,7 +21,7 @@ var nodeSize = &audit.Rule{
 	Severity: audit.Error,
 	Doc:      "VMware nodes have enough CPUs, memory and disk.",
 	Reason: "A control plane node needs 3 vCPUs and 5 GiB; above 20 workers 6 GiB, above 75 workers 4 vCPUs and 8 GiB, and above 250 workers 16 GiB. " +
-		"Memory is a multiple of 4 MiB, and a boot disk has at least 40 GiB. " +
+		"With automatic resizing the platform sizes the control plane, which is then not judged. Memory is a multiple of 4 MiB, and a boot disk has at least 40 GiB. " +
 		"A worker below 4 vCPUs or 8 GiB is a warning, because Google's pages call that size both a minimum and a default.",
 	Example: "A node pool has a 30 GiB boot disk.",
 	Fix:     "Update the cluster or the pool to the size that the finding names. Its nodes are replaced.",
@@ -29,7 +30,7 @@ var nodeSize = &audit.Rule{
 		for c := range userClustersOn(p, audit.VMware) {
 			if c.Unknown.Has(audit.OnPremNodeSize) {
 				p.Skip(c.Resource, "")
-			} else {
+			} else if !c.AutoResize {
 				checkControlPlaneSize(p, c)
 			}
 		}
@@ -68,18 +69,18 @@ func checkControlPlaneSize(p *audit.Pass, c *cluster) {
 		p.Skip(c.Resource, "")
 	}
 	cpus, memoryMB, when := controlPlaneFloor(workers)
-	nodes := sizedNodes{p, c.Resource, "Each control plane node of cluster " + c.id(), c.update}
+	nodes := sizedNodes{p, c.Resource, "Each control plane node of cluster " + c.id()}
 	floor := sizeFloor{audit.Error, "the minimum" + when, "The control plane may fail to start or to keep up."}
-	nodes.check(nodeDimension{"controlPlaneNode.cpus", "--cpus", "vCPUs", 1}, c.ControlPlane.CPUs, cpus, floor)
-	nodes.check(nodeDimension{"controlPlaneNode.memory", "--memory", "MiB of memory", memoryStepMB}, c.ControlPlane.MemoryMB, memoryMB, floor)
+	nodes.check(nodeDimension{"controlPlaneNode.cpus", "vCPUs", 1}, c.ControlPlane.CPUs, cpus, floor)
+	nodes.check(nodeDimension{"controlPlaneNode.memory", "MiB of memory", memoryStepMB}, c.ControlPlane.MemoryMB, memoryMB, floor)
 }
 
 func checkWorkerSize(p *audit.Pass, np *pool) {
-	nodes := sizedNodes{p, np.Resource, "Each node of pool " + np.id(), np.update}
+	nodes := sizedNodes{p, np.Resource, "Each node of pool " + np.id()}
 	advised := sizeFloor{audit.Warning, "the advised minimum", "System pods will leave little room for workloads."}
-	nodes.check(nodeDimension{"config.cpus", "--cpus", "vCPUs", 1}, np.CPUs, workerCPUs, advised)
-	nodes.check(nodeDimension{"config.memoryMb", "--memory", "MiB of memory", memoryStepMB}, np.MemoryMB, workerMemoryMB, advised)
-	nodes.check(nodeDimension{"config.bootDiskSizeGb", "--boot-disk-size", "GiB of boot disk", 1}, np.BootDiskGB, minBootDiskGB,
+	nodes.check(nodeDimension{"config.cpus", "vCPUs", 1}, np.CPUs, workerCPUs, advised)
+	nodes.check(nodeDimension{"config.memoryMb", "MiB of memory", memoryStepMB}, np.MemoryMB, workerMemoryMB, advised)
+	nodes.check(nodeDimension{"config.bootDiskSizeGb", "GiB of boot disk", 1}, np.BootDiskGB, minBootDiskGB,
 		sizeFloor{audit.Error, "the minimum", "Nodes may fail to be created, or run out of disk."})
 }
 
@@ -87,13 +88,12 @@ func checkWorkerSize(p *audit.Pass, np *pool) {
 type sizedNodes struct {
 	p                 *audit.Pass
 	resource, subject string
-	update            func(flags ...string) string
 }
 
 // A nodeDimension is one measure of a node, which comes in multiples of step.
 type nodeDimension struct {
-	field, flag, unit string
-	step              int64
+	field, unit string
+	step        int64
 }
 
 // A sizeFloor says what it means to fall below a size.
@@ -112,13 +112,15 @@ func (n sizedNodes) check(d nodeDimension, actual, least int64, floor sizeFloor)
 		severity, fault = audit.Error, fmt.Sprintf("which is not a multiple of %d, as %d is. Nodes of that size cannot be created.", d.step, want)
 	}
 	expected := strconv.FormatInt(want, 10)
-	n.p.Report(audit.Finding{
+	remedies := advice.Update(n.resource, advice.Set(d.field, audit.Number(want)))
+	remedies[0].Cost = replacesNodes
+	advice.Report(n.p, audit.Finding{
 		Severity: severity,
 		Resource: n.resource,
 		Field:    d.field,
 		Expected: expected,
 		Actual:   strconv.FormatInt(actual, 10),
 		Message:  fmt.Sprintf("%s has %d %s, %s", n.subject, actual, d.unit, fault),
-		Fix:      n.update(d.flag, expected),
+		Remedies: remedies,
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var sharedAddress = &audit.Rule{
@@ -25,7 +26,7 @@ var sharedAddress = &audit.Rule{
 				}
 			}
 			for pair, shared := range d.sharing() {
-				p.Report(sharedFinding(pair, shared))
+				advice.Report(p, sharedFinding(pair, shared))
 			}
 		}
 	},
@@ -106,7 +107,15 @@ func sharedFinding(pair clusterPair, shared *sharedUse) audit.Finding {
 		Actual:   shared.mover.text,
 		Message: fmt.Sprintf("The %s%s of %s overlaps the %s of %s, on the network of one admin cluster. Traffic will reach either cluster at random.",
 			shared.mover, andOthers(shared.count), shared.mover.holder(), shared.other, shared.other.holder()),
-		Fix:      changeAddress(pair.mover, shared.mover),
+		Remedies: pair.remedies(shared),
 		Involves: []string{shared.mover.resource, shared.other.resource},
 	}
+}
+
+// remedies gives an edit for one shared address. Many mean that a cluster was copied, and needs addresses of its own throughout.
+func (pair clusterPair) remedies(shared *sharedUse) []audit.Remedy {
+	if shared.count == 1 {
+		return changeAddresses(pair.mover, shared.mover)
+	}
+	return advice.SayAt(pair.mover.Resource, fmt.Sprintf("Give the cluster nodes, VIPs and address pools that %s does not use. If it exists, that may mean recreating it.", shared.other.holder()))
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var subnetLayout = &audit.Rule{
@@ -32,9 +33,9 @@ var subnetLayout = &audit.Rule{
 				if !s.known {
 					p.Skip(c.Resource, "")
 				} else if f, faulty := s.fault(); faulty {
-					p.Report(f)
+					advice.Report(p, f)
 				} else if node, taken := nodes.find(s.gateway.span); taken {
-					p.Report(s.finding(node, "clear of "+s.gateway.String(), "takes the address of "+s.gateway.String()+". The node will cut the subnet off."))
+					advice.Report(p, s.finding(node, "clear of "+s.gateway.String(), "takes the address of "+s.gateway.String()+". The node will cut the subnet off."))
 				}
 			}
 		}
@@ -75,9 +76,7 @@ func (c *cluster) subnets() (subnets []*subnet) {
 		}
 	}
 	add(workerNode, workerBlocksField, c.Network.WorkerBlocks...)
-	if block := c.Network.ControlPlaneBlock; block != nil {
-		add(controlPlaneNode, controlPlaneBlockField(c.OnPremCluster), *block)
-	}
+	add(controlPlaneNode, controlPlaneBlockField(c.OnPremCluster), controlPlaneBlocks(&c.Network)...)
 	add(balancerNode, "loadBalancer."+string(audit.Seesaw)+".ipBlocks", c.LoadBalancer.SeesawBlocks...)
 	for _, s := range subnets {
 		slices.SortFunc(s.hosts, compareAddresses)
@@ -122,10 +121,15 @@ func (s *subnet) fault() (audit.Finding, bool) {
 		return s.finding(s.gateway, "in "+theirs.String(), fmt.Sprintf("is outside %s, the subnet of its nodes. They will have no route out.", theirs)), true
 	}
 	return s.finding(strays[0], "in "+prefix.String(),
-		fmt.Sprintf("is outside %s, the subnet of %s. A node with this address%s will have no route out.", prefix, s.gateway, andOthers(len(strays)))), true
+		fmt.Sprintf("is outside %s, the subnet of %s. A node with this address%s will have no route out.", prefix, s.gateway, andOthers(len(strays))), strays[1:]...), true
 }
 
-func (s *subnet) finding(a address, expected, fault string) audit.Finding {
+// finding blames an address. Its fix also moves the others, which share its fault.
+func (s *subnet) finding(a address, expected, fault string, others ...address) audit.Finding {
+	var edits []audit.Edit
+	for _, wrong := range append([]address{a}, others...) {
+		edits = append(edits, wrong.edit(wrong.substitute()))
+	}
 	return audit.Finding{
 		Resource: a.resource,
 		Field:    a.field,
@@ -133,6 +137,6 @@ func (s *subnet) finding(a address, expected, fault string) audit.Finding {
 		Expected: expected,
 		Actual:   a.text,
 		Message:  fmt.Sprintf("The %s of cluster %s %s", a, idOf(a.resource, audit.Unnamed), fault),
-		Fix:      recreateAfter("Correct the " + string(a.role)),
+		Remedies: advice.Recreate(a.resource, edits...),
 	}
 }

@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var unhealthy = &audit.Rule{
 	ID:       "onprem.unhealthy",
 	Severity: audit.Error,
 	Doc:      "No cluster or node pool is in an error state or has failed a validation check.",
-	Reason: "Google reports the state ERROR or DEGRADED, or a preflight check has failed. " +
+	Reason: "Google reports the state ERROR or DEGRADED, or a preflight check has failed and the cluster is not set to skip it. " +
 		"This covers what cannot be worked out from the configuration, such as too few vSphere hosts for anti-affinity. " +
 		"The pools of a cluster in ERROR are not reported as well, and a finding stays open while a retry is under way.",
 	Example: "Anti-affinity is on, the vSphere cluster has two hosts, and the preflight check fails.",
@@ -21,36 +22,32 @@ var unhealthy = &audit.Rule{
 	Source:  vmwareDocs + "troubleshooting/on-prem-api",
 	Check: func(p *audit.Pass) {
 		for _, c := range clusters(p) {
-			noun, group := "Cluster", "clusters"
+			noun := "Cluster"
 			if c.Admin {
-				noun, group = "Admin cluster", "admin-clusters"
+				noun = "Admin cluster"
 			}
-			checkHealth(p, noun, c.Resource, c.Health, func() string {
-				return gcloud(c.Platform, c.Resource, []string{group, "describe", idOf(c.Resource, "CLUSTER")}, nil)
-			})
+			checkHealth(p, noun, c.Resource, c.Platform, c.Health)
 		}
 		for _, np := range judged(p).pools {
 			if np.cluster != nil && np.cluster.State == "ERROR" {
 				p.Skip(np.Resource, "")
 				continue
 			}
-			checkHealth(p, "Node pool", np.Resource, np.Health, func() string {
-				return gcloud(np.Platform, np.Resource, []string{"node-pools", "describe", idOf(np.Resource, "POOL"), "--cluster", idOf(np.Cluster, "CLUSTER")}, nil)
-			})
+			checkHealth(p, "Node pool", np.Resource, np.Platform, np.Health)
 		}
 	},
 }
 
-func checkHealth(p *audit.Pass, noun, resource string, h audit.Health, describe func() string) {
+func checkHealth(p *audit.Pass, noun, resource string, platform audit.Platform, h audit.Health) {
 	// The field is the same either way, so that a failed check that ends in ERROR stays one finding.
 	f := audit.Finding{Resource: resource, Field: "state", Expected: "RUNNING", Actual: h.State}
 	fault, effect := "is in state "+h.State+", not RUNNING", "It will not recover until someone acts."
 	switch {
 	case h.State == "ERROR", h.State == "DEGRADED":
-	case len(h.FailedChecks) > 0:
+	case len(h.FailedChecks) > 0 && !h.ChecksWaived && !h.ChecksUnknown:
 		f.Expected, f.Actual = "no failed validation check", "a failed validation check"
 		fault, effect = "has failed a validation check", "Creating or updating it is blocked until the check passes."
-	case h.State != "RUNNING" || h.Changing():
+	case h.State != "RUNNING" || h.Changing() || h.ChecksUnknown:
 		p.Skip(resource, "")
 		return
 	default:
@@ -60,8 +57,8 @@ func checkHealth(p *audit.Pass, noun, resource string, h audit.Health, describe 
 		fault += ": " + strings.Join(causes, "; ")
 	}
 	f.Message = fmt.Sprintf("%s %s %s. %s", noun, idOf(resource, audit.Unnamed), fault, effect)
-	f.Fix = "Remove the cause and repeat the operation that failed. For the full status: " + describe()
-	p.Report(f)
+	f.Remedies = advice.Run("Read the full status, remove the cause, and repeat the operation that failed.", advice.OnPremCommand(platform, "describe", resource)...)
+	advice.Report(p, f)
 }
 
 // healthCauses returns the first few of Google's own explanations, in an order that does not depend on the API's.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var versionFormat = &audit.Rule{
@@ -14,27 +15,27 @@ var versionFormat = &audit.Rule{
 		"Anything else names no release, so creating or upgrading with it fails. " +
 		"A node pool may give no version, and then follows its cluster.",
 	Example: "A VMware cluster asks for version 1.32 instead of 1.32.100-gke.106.",
-	Fix:     "Use one of the versions that `gcloud container vmware clusters query-version-config`, or its bare-metal twin, lists.",
+	Fix:     "Use one of the versions that `gcloud container vmware clusters query-version-config --location LOCATION`, or its bare-metal twin, lists.",
 	Source:  vmwareDocs + "how-to/user-cluster-configuration-file-latest",
 	Check: func(p *audit.Pass) {
 		for _, c := range clusters(p) {
 			if c.Version == "" || c.Unknown.Has(audit.OnPremVersion) {
 				p.Skip(c.Resource, "")
 			} else if _, ok := c.release(); !ok {
-				p.Report(malformedVersion("Cluster", c.Resource, c.Version, c.Platform, setVersion(c)))
+				advice.Report(p, malformedVersion("Cluster", c.Resource, c.Version, c.Platform, setVersion(c)))
 			}
 		}
 		for np := range pools(p, audit.VMware) {
 			if np.Unknown.Has(audit.OnPremVersion) {
 				p.Skip(np.Resource, "")
 			} else if _, ok := np.release(); !ok && np.Version != "" {
-				p.Report(malformedVersion("Node pool", np.Resource, np.Version, np.Platform, np.update("--version", clusterVersion(np))))
+				advice.Report(p, malformedVersion("Node pool", np.Resource, np.Version, np.Platform, advice.Update(np.Resource, advice.Set("onPremVersion", clusterVersion(np)))))
 			}
 		}
 	},
 }
 
-func malformedVersion(noun, resource, version string, platform audit.Platform, fix string) audit.Finding {
+func malformedVersion(noun, resource, version string, platform audit.Platform, remedies []audit.Remedy) audit.Finding {
 	field, form := "onPremVersion", "X.Y.Z-gke.N"
 	if platform == audit.BareMetal {
 		field, form = "bareMetalVersion", "X.Y.Z or X.Y.Z-gke.N"
@@ -46,27 +47,28 @@ func malformedVersion(noun, resource, version string, platform audit.Platform, f
 		Actual:   version,
 		Message: fmt.Sprintf("%s %s has version %q, but a version has the form %s. Creating or upgrading it will fail.",
 			noun, idOf(resource, audit.Unnamed), version, form),
-		Fix: fix,
+		Remedies: remedies,
 	}
 }
 
-func setVersion(c *cluster) string {
+var fullVersion = audit.Choice{Placeholder: "VERSION", Meaning: "the full version"}
+
+func setVersion(c *cluster) []audit.Remedy {
 	switch {
-	case !c.Admin:
-		return "With the full version as VERSION: " + c.update("--version", "VERSION")
 	case c.Platform == audit.BareMetal:
-		return "With the full version as VERSION: " +
-			gcloud(c.Platform, c.Resource, []string{"admin-clusters", "update", idOf(c.Resource, "CLUSTER")}, []string{"--version", "VERSION"})
+		return advice.Update(c.Resource, advice.Set("bareMetalVersion", fullVersion))
+	case c.Admin:
+		return advice.Say("Point bundlePath in the admin cluster's configuration file at a released bundle, and run gkectl upgrade admin.")
 	}
-	return "Point bundlePath in the admin cluster's configuration file at a released bundle, and run gkectl upgrade admin."
+	return advice.Update(c.Resource, advice.Set("onPremVersion", fullVersion))
 }
 
-// clusterVersion returns a version that the pool may always run, or a placeholder.
-func clusterVersion(np *pool) string {
+// clusterVersion returns a version that the pool may always run, or else a choice.
+func clusterVersion(np *pool) audit.Value {
 	if np.cluster != nil {
 		if _, ok := np.cluster.release(); ok {
-			return np.cluster.Version
+			return audit.Text(np.cluster.Version)
 		}
 	}
-	return "VERSION"
+	return fullVersion
 }

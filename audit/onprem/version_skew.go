@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var versionSkew = &audit.Rule{
@@ -45,8 +46,8 @@ func checkPoolSkew(p *audit.Pass, np *pool) {
 	}
 	own, poolKnown := np.release()
 	lead, clusterKnown := c.release()
-	report := func(limit, fix string) {
-		p.Report(audit.Finding{
+	report := func(limit string, remedies []audit.Remedy) {
+		advice.Report(p, audit.Finding{
 			Resource: np.Resource,
 			Related:  c.Resource,
 			Field:    "onPremVersion",
@@ -54,19 +55,21 @@ func checkPoolSkew(p *audit.Pass, np *pool) {
 			Actual:   np.Version,
 			Message: fmt.Sprintf("Node pool %s runs %s and cluster %s runs %s, but %s. Updates and upgrades of the cluster will be refused.",
 				np.id(), np.Version, c.id(), c.Version, limit),
-			Fix: fix,
+			Remedies: remedies,
 		})
 	}
-	upgrade := np.update("--version", c.Version)
+	catchUp := advice.Set("onPremVersion", audit.Text(c.Version))
+	upgrade := advice.Update(np.Resource, catchUp)
+	upgrade[0].Cost = replacesNodes
 	switch lag := lead.stepsAfter(own); {
 	case !poolKnown || !clusterKnown || own.major != lead.major:
 		p.Skip(np.Resource, "")
 	case lag == 0:
 	case lag < 0:
-		report("a pool cannot be newer than its control plane", "Recreate the pool at "+c.Version+", or upgrade the cluster: "+upgradeCluster(c, np.Version))
+		report("a pool cannot be newer than its control plane", append(advice.Recreate(np.Resource, catchUp), advice.Say("Or upgrade the cluster, if that was meant.")...))
 	case lag > lead.maxLag():
 		report(fmt.Sprintf("the oldest release that its pools may run is %s", lead.seriesBefore(lead.maxLag())),
-			"Recreate the pool at "+c.Version+": it is too far behind for one upgrade.")
+			advice.Recreate(np.Resource, catchUp))
 	case np.LoadBalancer && !np.Unknown.Has(audit.OnPremLoadBalancer):
 		report("a pool that runs the load balancer must keep up with its cluster", upgrade)
 	case lead.minor == 31 && c.Advanced && !c.Unknown.Has(audit.OnPremAdvanced):
@@ -83,8 +86,8 @@ func checkAdminSkew(p *audit.Pass, c, admin *cluster) {
 	}
 	own, userKnown := c.release()
 	theirs, adminKnown := admin.release()
-	report := func(limit, fix string) {
-		p.Report(audit.Finding{
+	report := func(limit string, remedies []audit.Remedy) {
+		advice.Report(p, audit.Finding{
 			Resource: c.Resource,
 			Related:  admin.Resource,
 			Field:    "onPremVersion",
@@ -92,14 +95,14 @@ func checkAdminSkew(p *audit.Pass, c, admin *cluster) {
 			Actual:   c.Version,
 			Message: fmt.Sprintf("Cluster %s runs %s and its admin cluster %s runs %s, but %s. Updates and upgrades of the cluster will be refused.",
 				c.id(), c.Version, admin.id(), admin.Version, limit),
-			Fix: fix,
+			Remedies: remedies,
 		})
 	}
-	upgradeAdmin := func(to string) string {
-		return fmt.Sprintf("Upgrade admin cluster %s to %s with gkectl upgrade admin, one minor release at a time.", admin.id(), to)
+	upgradeAdmin := func(to string) []audit.Remedy {
+		return advice.Say(fmt.Sprintf("Upgrade admin cluster %s to %s with gkectl upgrade admin, one minor release at a time.", admin.id(), to))
 	}
-	upgradeUser := func(to string) string {
-		return fmt.Sprintf("Upgrade one minor release at a time until the cluster runs %s, with each release as VERSION: %s", to, upgradeCluster(c, "VERSION"))
+	upgradeUser := func(to string) []audit.Remedy {
+		return advice.SayAt(c.Resource, fmt.Sprintf("Upgrade the cluster and its pools to %s, one minor release at a time. That replaces their nodes.", to))
 	}
 	own.build, theirs.build = 0, 0 // The limits go no further than the patch.
 	adminLeads := own.atLeast(31) || theirs.atLeast(31)
@@ -117,8 +120,4 @@ func checkAdminSkew(p *audit.Pass, c, admin *cluster) {
 		oldest := own.seriesBefore(own.maxLag())
 		report("the oldest release that its admin cluster may run is "+oldest, upgradeAdmin(oldest))
 	}
-}
-
-func upgradeCluster(c *cluster, version string) string {
-	return gcloud(c.Platform, c.Resource, []string{"clusters", "upgrade", idOf(c.Resource, "CLUSTER")}, []string{"--version", version})
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 const minWorkers = 3
@@ -41,7 +42,7 @@ var workerCount = &audit.Rule{
 			case !complete:
 				p.Skip(c.Resource, "")
 			default:
-				p.Report(tooFewWorkers(c, untainted, least))
+				advice.Report(p, tooFewWorkers(c, untainted, least))
 			}
 		}
 	},
@@ -89,8 +90,7 @@ func tooFewWorkers(c *cluster, untainted, least int64) audit.Finding {
 		Actual:   strconv.FormatInt(workers, 10),
 		Message: fmt.Sprintf("Cluster %s needs %d workers, but %s. System pods may have nowhere to run during an upgrade or a repair.",
 			c.id(), minWorkers, fault),
-		Fix: gcloud(c.Platform, c.Resource, []string{"node-pools", "create", "POOL", "--cluster", idOf(c.Resource, "CLUSTER")},
-			[]string{"--image-type", "ubuntu_cgv2", "--replicas", strconv.FormatInt(minWorkers-workers, 10)}),
+		Remedies: advice.SayAt(c.Resource, fmt.Sprintf("Add a pool of %d nodes without taints, and any static addresses that they need.", minWorkers-workers)),
 	}
 	var grow *pool
 	for _, np := range c.pools {
@@ -103,11 +103,12 @@ func tooFewWorkers(c *cluster, untainted, least int64) audit.Finding {
 	if grow != nil {
 		running, _ := grow.runningNodes()
 		floor := grow.leastNodes() + minWorkers - workers
-		flags := []string{"--replicas", strconv.FormatInt(max(running+max(minWorkers-untainted, 0), floor), 10)}
+		size := max(running+max(minWorkers-untainted, 0), floor)
+		var limits *audit.Autoscaling
 		if a := grow.Autoscaling; a != nil {
-			flags = append(flags, limitFlags(floor, max(a.Max, floor, running+minWorkers-untainted))...)
+			limits = &audit.Autoscaling{Min: floor, Max: max(a.Max, size)}
 		}
-		f.Fix = grow.update(flags...)
+		f.Remedies = grow.resize(&size, limits)
 	}
 	return f
 }

@@ -15,7 +15,7 @@ var accelerators = &audit.Rule{
 	Reason: "GPUs on one side only are a mismatch too, unless they are built into the machine type, in which case either side may leave them out. " +
 		"Sharing, partitioning and drivers play no part.",
 	Example: "An n1-standard-8 pool has 1 nvidia-tesla-t4, and its reservation holds 2.",
-	Fix:     "Change the pool's accelerators.",
+	Fix:     "Change the type or count of the pool's accelerators, and keep their driver and sharing settings. This replaces its nodes.",
 	Source:  matchingDocs,
 	Check:   gpus.check,
 }
@@ -32,8 +32,43 @@ var gpus = property{audit.PropertyMachineType | audit.PropertyAccelerators, func
 		}
 	}
 	v := values{"config.accelerators", describeGPUs(r.Accelerators), describeGPUs(who.Accelerators)}
-	return difference{v, "has", "holds", func(pool *audit.Pool) string { return setGPUs(pool, r.Accelerators) }}, differs
-}}
+	return difference{v, "has", "holds"}, differs
+}, fitGPUs}
+
+// fitGPUs edits the pool's entry rather than replacing it, which keeps its driver and sharing.
+func fitGPUs(d *draft, r *audit.Reservation) {
+	const field = "config.accelerators"
+	have, want := d.Accelerators, heldGPUs(d.p, r)
+	d.Accelerators = want
+	switch {
+	case slices.Equal(have, want):
+	case len(want) > 1:
+		d.impossible = true
+	case len(want) == 0:
+		d.set(field, nil)
+	case len(have) == 1 && have[0].Type == want[0].Type:
+		d.set(field+".acceleratorCount", audit.Number(want[0].Count))
+	default:
+		d.set(field+".acceleratorType", audit.Text(want[0].Type))
+		d.set(field+".acceleratorCount", audit.Number(want[0].Count))
+		if d.pool != nil && d.pool.GPUOptions != nil && d.pool.GPUOptions.PartitionSize != "" {
+			d.set(field+".gpuPartitionSize", nil)
+			d.cost("The partition size belongs to the old GPU type, so choose it again.")
+		}
+	}
+	if d.pool != nil && d.pool.GPUOptions == nil && len(have) > 0 && d.edited(field+".") {
+		d.cost("Repeat any driver, sharing and partition settings.")
+	}
+}
+
+// heldGPUs returns the reservation's GPUs, also where it leaves out those of its machine type.
+func heldGPUs(p *audit.Pass, r *audit.Reservation) []audit.Accelerator {
+	if gpu := builtInGPUType(r.MachineType); gpu != "" && len(r.Accelerators) == 0 {
+		count, _ := builtInGPUs(p, r)
+		return []audit.Accelerator{{Type: gpu, Count: count}}
+	}
+	return r.Accelerators
+}
 
 func describeGPUs(gpus []audit.Accelerator) string {
 	if len(gpus) == 0 {
@@ -44,18 +79,4 @@ func describeGPUs(gpus []audit.Accelerator) string {
 		parts[i] = fmt.Sprintf("%d %s", a.Count, a.Type)
 	}
 	return strings.Join(parts, " and ")
-}
-
-func setGPUs(pool *audit.Pool, gpus []audit.Accelerator) string {
-	if len(gpus) == 0 {
-		return "Recreate the pool without --accelerator, or the reservation with the pool's GPUs."
-	}
-	return updatePool(pool, acceleratorFlags(gpus)...)
-}
-
-func acceleratorFlags(gpus []audit.Accelerator) (flags []string) {
-	for _, a := range gpus {
-		flags = append(flags, "--accelerator", fmt.Sprintf("type=%s,count=%d", a.Type, a.Count))
-	}
-	return flags
 }

@@ -12,6 +12,8 @@ type reservationGroup struct {
 	// first stands for all, and unused is the first of which nothing is in use, or nil.
 	first, unused *audit.Reservation
 	hasRoom       bool
+	// size is what they hold together.
+	size amount
 	// byName is set if pools must name the reservations, and named if some do.
 	byName, named bool
 	// taken says whether a pool could consume them without naming them.
@@ -22,7 +24,9 @@ type reservationGroup struct {
 type place struct{ project, zone, machine string }
 
 // An automaticMatch is what a pool that names no reservation would find in one zone.
+// Pools of one project, shape and affinity share it.
 type automaticMatch struct {
+	zone string
 	// found says whether there is a reservation that it could consume, and hasRoom whether one has room.
 	found   verdict
 	hasRoom bool
@@ -31,13 +35,21 @@ type automaticMatch struct {
 	// nearest is an unused reservation of the pool's project that it misses for one reason: miss or, if that is nil, its affinity.
 	nearest *audit.Reservation
 	miss    *difference
+
+	// fits holds the groups that it could consume, and how surely. size is what they hold, and first one of them, of the pool's own project if it has any.
+	fits  map[*reservationGroup]verdict
+	size  amount
+	first *audit.Reservation
+	// pools are those that fail without a reservation, and need their minimums. totals are those of them that are spread, and so not in pools.
+	pools, totals []*consumer
+	need          amount
 }
 
 // automaticUse says which reservations each consumer that names none could use.
 type automaticUse struct {
 	places     map[place][]*reservationGroup
 	groups     map[*audit.Reservation]*reservationGroup
-	byPoolZone map[poolZone]automaticMatch
+	byPoolZone map[poolZone]*automaticMatch
 }
 
 // A poolZone is a pool in one of its zones.
@@ -61,10 +73,10 @@ func matchKeyOf(at place, m audit.Machine, unknown audit.Property, terms string)
 }
 
 var automaticUseOf = audit.Derive(func(p *audit.Pass) *automaticUse {
-	m := &automaticUse{map[place][]*reservationGroup{}, map[*audit.Reservation]*reservationGroup{}, map[poolZone]automaticMatch{}}
+	m := &automaticUse{map[place][]*reservationGroup{}, map[*audit.Reservation]*reservationGroup{}, map[poolZone]*automaticMatch{}}
 	var namingNone []*consumer
 	for _, who := range consumersOf(p) {
-		if who.Affinity.Type != specific && who.provisioning == "" {
+		if who.pool != nil && who.Affinity.Type != specific && who.provisioning == "" {
 			namingNone = append(namingNone, who)
 		}
 	}
@@ -72,7 +84,7 @@ var automaticUseOf = audit.Derive(func(p *audit.Pass) *automaticUse {
 		return m
 	}
 	m.groupReservations(p)
-	seen := map[matchKey]automaticMatch{}
+	seen := map[matchKey]*automaticMatch{}
 	for _, who := range namingNone {
 		for _, zone := range who.Zones {
 			key := matchKeyOf(place{who.Project, zone, ""}, who.Machine, who.Unknown, who.Affinity.Type+who.TPUTopology)
@@ -80,17 +92,28 @@ var automaticUseOf = audit.Derive(func(p *audit.Pass) *automaticUse {
 			if !ok {
 				found = m.search(p, who, zone)
 				seen[key] = found
+				for o, fit := range found.fits {
+					o.taken = min(o.taken, fit)
+				}
 			}
 			m.byPoolZone[poolZone{who, zone}] = found
+			switch {
+			case !failsWithout(who):
+			case spread(who):
+				found.totals = append(found.totals, who)
+			default:
+				least, _ := limits(p, who, zone)
+				found.pools, found.need = append(found.pools, who), found.need.plus(least)
+			}
 		}
 	}
 	return m
 })
 
 func (m *automaticUse) groupReservations(p *audit.Pass) {
-	named := map[*audit.Reservation]bool{}
+	named := map[string]bool{}
 	for _, c := range fleetOf(p).claims {
-		named[c.reservation] = true
+		named[c.resource] = true
 	}
 	alike := map[matchKey]*reservationGroup{}
 	for _, r := range p.Inventory.Reservations {
@@ -104,13 +127,17 @@ func (m *automaticUse) groupReservations(p *audit.Pass) {
 		if r.Sharing.Shared() {
 			at.project, terms = "", fmt.Sprint(terms, r.Project, r.Sharing)
 		}
-		key := matchKeyOf(at, r.Machine, r.Unknown, fmt.Sprint(byName, named[r], terms))
+		key := matchKeyOf(at, r.Machine, r.Unknown, fmt.Sprint(byName, named[r.Resource], terms))
 		o := alike[key]
 		if o == nil {
-			o = &reservationGroup{first: r, byName: byName, named: named[r], taken: differs}
+			o = &reservationGroup{first: r, byName: byName, named: named[r.Resource], taken: differs}
 			alike[key], m.places[at] = o, append(m.places[at], o)
 		}
 		m.groups[r] = o
+		o.size = o.size.plus(amount{n: r.Count, partial: r.Unknown.Has(audit.PropertySize) || unheardOf(r)})
+		if before(r, o.first) {
+			o.first = r
+		}
 		o.hasRoom = o.hasRoom || !isSettled(r) || r.InUse < r.Count
 		if isSettled(r) && r.InUse == 0 && r.Count > 0 && before(r, o.unused) {
 			o.unused = r
@@ -121,8 +148,8 @@ func (m *automaticUse) groupReservations(p *audit.Pass) {
 // before orders reservations by name, with nil last, so that a choice among them does not depend on input order.
 func before(r, other *audit.Reservation) bool { return other == nil || r.Resource < other.Resource }
 
-func (m *automaticUse) search(p *audit.Pass, who *consumer, zone string) automaticMatch {
-	found := automaticMatch{found: differs}
+func (m *automaticUse) search(p *audit.Pass, who *consumer, zone string) *automaticMatch {
+	found := &automaticMatch{zone: zone, found: differs, fits: map[*reservationGroup]verdict{}}
 	machines := []string{who.MachineType}
 	if chipsPerNode(who.MachineType) > 0 {
 		machines = append(machines, series(who.MachineType))
@@ -135,6 +162,16 @@ func (m *automaticUse) search(p *audit.Pass, who *consumer, zone string) automat
 		}
 	}
 	return found
+}
+
+// needWithTotals returns a size that would do for the pools, with each total minimum spread evenly. It is at least 1.
+func (found *automaticMatch) needWithTotals(p *audit.Pass) int64 {
+	n := found.need.n
+	for _, who := range found.totals {
+		least, _ := limits(p, who, found.zone)
+		n += (least.n + int64(len(who.Zones)) - 1) / int64(len(who.Zones))
+	}
+	return max(n, 1)
 }
 
 func (found *automaticMatch) consider(p *audit.Pass, who *consumer, o *reservationGroup) {
@@ -154,7 +191,11 @@ func (found *automaticMatch) consider(p *audit.Pass, who *consumer, o *reservati
 		if !known {
 			fit, found.unsure = unknown, true
 		}
-		o.taken, found.found, found.hasRoom = min(o.taken, fit), min(found.found, fit), found.hasRoom || o.hasRoom
+		found.fits[o], found.found, found.hasRoom = fit, min(found.found, fit), found.hasRoom || o.hasRoom
+		found.size = found.size.plus(o.size).plus(amount{partial: !known})
+		if own := o.first.Project == who.Project; found.first == nil || own == (found.first.Project == who.Project) && before(o.first, found.first) {
+			found.first = o.first // The pool's own project is searched first.
+		}
 	case o.unused == nil || o.unused.Project != who.Project:
 	case !known:
 		found.found, found.unsure = min(found.found, unknown), true

@@ -2,8 +2,10 @@ package reservation
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var blockMissing = &audit.Rule{
@@ -20,18 +22,14 @@ var blockMissing = &audit.Rule{
 			case unknown:
 				c.skip(p)
 			case differs:
-				whole := c.ref
-				whole.block, whole.subBlock = "", ""
-				list := changeReservation("blocks list", c.reservation)
+				list := advice.ReservationCommand("blocks list", c.resource)
 				if lost.Kind == audit.ReservationSubBlocks {
-					list = changeReservation("sub-blocks list", c.reservation, "--block-name", c.ref.block)
+					list = advice.ReservationCommand("sub-blocks list", c.resource, "--block-name", c.ref.block)
 				}
-				fix := fmt.Sprintf("Recreate the pool with --reservation-affinity specific --reservation %s, or with a %s listed by: %s", quote(whole.String()), blockNouns[lost.Kind], list)
-				if c.consumer.class != nil {
-					fix = fmt.Sprintf("Take out reservationBlock, or name a %s listed by: %s", blockNouns[lost.Kind], list)
-				}
-				p.Report(c.finding(values{valuesField, "", c.consumer.Affinity.Values[0]},
-					fmt.Sprintf("The pool names %s, but %s has no such %s. %s", c.ref, c, blockNouns[lost.Kind], willFail), fix))
+				remedies := slices.Concat(remediesFor(p, c.consumer),
+					advice.Run(fmt.Sprintf("Or, to keep the nodes close together, list the %ss and name one that exists.", blockNouns[lost.Kind]), list...))
+				advice.Report(p, c.finding(values{valuesField, "", c.consumer.Affinity.Values[0]},
+					fmt.Sprintf("The pool names %s, but %s has no such %s. %s", c.ref, c, blockNouns[lost.Kind], willFail), remedies))
 			case matches, doubtful:
 			}
 		}
@@ -69,4 +67,20 @@ func (c *claim) findBlock(p *audit.Pass) (audit.Source, verdict) {
 		}
 	}
 	return audit.Source{}, matches
+}
+
+// existingPart drops from a reference the block or the sub-block that one of its reservations is known to lack.
+func existingPart(p *audit.Pass, ref reference, held []*audit.Reservation) reference {
+	for _, r := range held {
+		lacks := func(kind audit.Kind, parent, name string) bool {
+			return !blocksOf(p)[name] && p.Inventory.Knows(audit.Source{Kind: kind, Project: r.Project, Name: parent}, "")
+		}
+		switch names := ref.blocksIn(r.Resource); {
+		case len(names) > 0 && lacks(audit.ReservationBlocks, r.Resource, names[0]):
+			ref.block, ref.subBlock = "", ""
+		case len(names) > 1 && lacks(audit.ReservationSubBlocks, names[0], names[1]):
+			ref.subBlock = ""
+		}
+	}
+	return ref
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var crowded = &audit.Rule{
@@ -13,7 +14,7 @@ var crowded = &audit.Rule{
 	Reason: "Slurm, plain VMs and ComputeClasses consume reservations too, which is normal. " +
 		"It is reported when the pools would fit, but the use that their nodes do not explain leaves them too little. " + escalation,
 	Example: "A pool with a minimum of 4 has 1 node, and Slurm holds the other 7 machines of its reservation.",
-	Fix:     "Enlarge the reservation, or stop the other VMs.",
+	Fix:     "Stop the other VMs. Or enlarge the reservation, where Compute Engine allows that: the added machines are billed, used or not.",
 	Source:  capacityDocs,
 	Check: func(p *audit.Pass) {
 		for l := range loaded(p) {
@@ -26,9 +27,9 @@ var crowded = &audit.Rule{
 				f := about(r, values{field: usageField(r)},
 					fmt.Sprintf("Of the reservation's %s, at least %d are used by something other than its pools, which need %d: %s. They cannot reach their minimums.",
 						units(r, r.Count), found.others, l.need.n, listPools(pools)),
-					resize(r, found.others+l.need.n))
-				f.Involves, f.Escalates = pools, true
-				p.Report(f)
+					append(advice.Say("Stop the other VMs or move them elsewhere, if they can give way."), growth(p, r, found.others+l.need.n-r.Count, nil)))
+				f.Key, f.Involves, f.Escalates = partKey(r), pools, true
+				advice.Report(p, f)
 			case matches, doubtful:
 			}
 		}

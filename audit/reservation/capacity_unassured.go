@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var unassured = &audit.Rule{
@@ -17,9 +18,9 @@ var unassured = &audit.Rule{
 	Check: func(p *audit.Pass) {
 		for r := range settled(p) {
 			if r.Status == "READY" && r.Assured != nil && *r.Assured < r.Count {
-				p.Report(about(r, values{"specificReservation.assuredCount", fmt.Sprint(r.Count), fmt.Sprint(*r.Assured)},
+				advice.Report(p, about(r, values{"specificReservation.assuredCount", fmt.Sprint(r.Count), fmt.Sprint(*r.Assured)},
 					fmt.Sprintf("The reservation is for %s, but only %d are assured. Nodes beyond that may fail to start.", units(r, r.Count), *r.Assured),
-					"Usually nothing: repaired hosts come back. If it lasts, ask Google Cloud support."))
+					advice.Say("Usually nothing: repaired hosts come back. If it lasts, ask Google Cloud support.")))
 			}
 		}
 	},

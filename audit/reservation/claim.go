@@ -17,7 +17,7 @@ type claim struct {
 	owner, zone string
 	// resource is the reservation's full name, whether or not it exists.
 	resource string
-	// reservation is nil if it does not exist, or if that is not known.
+	// reservation is nil if it does not exist, or if that is not known. Of one with several TPU families it is the consumer's part.
 	reservation *audit.Reservation
 	// takesRoom is set, by [loadsOf], if the claim is part of the reservation's load.
 	takesRoom bool
@@ -87,6 +87,6 @@ func (c *claim) String() string {
 	return fmt.Sprintf("reservation %s in %s", c.ref.name, c.zone)
 }
 
-func (c *claim) finding(v values, message, fix string) audit.Finding {
-	return reword(c.consumer, audit.Finding{Resource: c.consumer.Resource, Related: c.resource, Field: v.field, Expected: v.expected, Actual: v.actual, Message: message, Fix: fix})
+func (c *claim) finding(v values, message string, remedies []audit.Remedy) audit.Finding {
+	return reword(c.consumer, audit.Finding{Resource: c.consumer.Resource, Related: c.resource, Field: v.field, Expected: v.expected, Actual: v.actual, Message: message, Remedies: remedies})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 // claimedZones returns the zones in which the pool needs the reservation. A ComputeClass that
@@ -48,10 +49,7 @@ func asProvisioned(p *audit.Pass, priority *consumer, reservation *audit.Reserva
 		}
 	}
 	who.PlacementPolicy = cmp.Or(who.PlacementPolicy, r.PlacementPolicy)
-	if gpu := builtInGPUType(r.MachineType); gpu != "" && len(r.Accelerators) == 0 {
-		count, _ := builtInGPUs(p, reservation)
-		r.Accelerators = []audit.Accelerator{{Type: gpu, Count: count}}
-	}
+	r.Accelerators = heldGPUs(p, reservation)
 	if len(who.Accelerators) == 1 && len(r.Accelerators) == 1 {
 		asked, held := who.Accelerators[0], r.Accelerators[0]
 		who.Accelerators = []audit.Accelerator{{Type: cmp.Or(asked.Type, held.Type), Count: cmp.Or(asked.Count, held.Count)}}
@@ -61,47 +59,146 @@ func asProvisioned(p *audit.Pass, priority *consumer, reservation *audit.Reserva
 
 // chooseType returns the reservation's machine type if the priority allows it, and otherwise what the priority asks for.
 func chooseType(class *audit.ClassPriority, r *audit.Reservation) string {
-	family := strings.Replace(series(r.MachineType), "custom", "n1", 1)
-	if r.TPU != nil || class.Family != "" && class.Family != family {
-		return class.Family
-	}
-	if parts := strings.Split(r.MachineType, "-"); len(parts) > 2 && parts[0] != "custom" {
-		if cores, err := strconv.ParseInt(parts[2], 10, 64); err == nil && cores < class.MinCores {
-			return fmt.Sprintf("at least %d cores", class.MinCores)
-		}
+	switch family := strings.ToLower(class.Family); {
+	case r.TPU != nil, family != "" && family != machineFamily(r.MachineType):
+		return family
+	case tooFewCores(r.MachineType, class.MinCores):
+		return fmt.Sprintf("at least %d cores", class.MinCores)
 	}
 	return r.MachineType
 }
 
-var gpuTypes = map[string]string{
-	"a2-highgpu": "nvidia-tesla-a100", "a2-megagpu": "nvidia-tesla-a100", "a2-ultragpu": "nvidia-a100-80gb",
-	"a3-highgpu": "nvidia-h100-80gb", "a3-edgegpu": "nvidia-h100-80gb", "a3-megagpu": "nvidia-h100-mega-80gb", "a3-ultragpu": "nvidia-h200-141gb",
-	"a4-highgpu": "nvidia-b200", "a4x-highgpu": "nvidia-gb200", "a4x-maxgpu": "nvidia-gb300",
-	"g2-standard": "nvidia-l4", "g4-standard": "nvidia-rtx-pro-6000",
+func machineFamily(machineType string) string {
+	return strings.Replace(series(machineType), "custom", "n1", 1)
 }
 
-func builtInGPUType(machineType string) string {
-	family, rest, _ := strings.Cut(machineType, "-")
-	return gpuTypes[family+"-"+series(rest)]
+func tooFewCores(machineType string, least int64) bool {
+	parts := strings.Split(machineType, "-")
+	if len(parts) < 3 || parts[0] == "custom" {
+		return false
+	}
+	cores, err := strconv.ParseInt(parts[2], 10, 64)
+	return err == nil && cores < least
 }
 
-func (c *claim) missingFromClass(p *audit.Pass) audit.Finding {
-	owner := "project " + c.owner
-	if c.owner == audit.Unnamed {
-		owner = "the cluster's project"
-	}
-	message := fmt.Sprintf("The pool names reservation %s, but %s has none of that name in %s.", c.ref.name, owner, cmp.Or(c.zone, "any zone"))
-	fix := "Correct the name or project in reservations.specific, or create the reservation. " + createReservation(c.consumer, c.owner, c.zone, c.ref.name, 1)
-	var zones []string
-	for _, r := range namesakes(p)[namesake{name: c.ref.name, project: c.owner}] {
-		zones = append(zones, r.Zone)
-	}
-	if len(zones) > 0 {
-		message += fmt.Sprintf(" There is one in %s.", strings.Join(zones, ", "))
-		fix = fmt.Sprintf("Keep the priority's zones to %s.", strings.Join(zones, ", "))
-	}
-	return c.finding(values{valuesField, "", c.consumer.Affinity.Values[0]}, message+" "+willFail, fix)
+// lacksMachine reports whether a priority leaves GKE no way to choose the machines of a reservation that it names.
+func lacksMachine(who *consumer, r *audit.Reservation) bool {
+	return who.class != nil && familyOf(who) == "" && r.MachineType != "" && !isTPU(r.MachineType)
 }
+
+// fitClassMachine makes a priority allow the reservation's machine type, in the way that it chooses its machines now.
+func (d *draft) fitClassMachine(r *audit.Reservation) {
+	switch family := machineFamily(r.MachineType); {
+	case isTPU(r.MachineType):
+		d.dropClassMachine()
+		d.choose("tpu", "the type, count and topology of "+r.MachineType+" machines")
+	case isTPU(familyOf(&d.consumer)):
+		d.set("tpu", nil)
+		d.set("config.machineType", audit.Text(r.MachineType))
+		d.MachineType, d.TPUTopology, d.class.Family = r.MachineType, "", ""
+	case d.MachineType != "":
+		d.set("config.machineType", audit.Text(r.MachineType))
+	default:
+		if familyOf(&d.consumer) != family {
+			d.set("machineFamily", audit.Text(family))
+		}
+		if d.class.Family = family; tooFewCores(r.MachineType, d.class.MinCores) {
+			d.set("minCores", nil)
+			d.class.MinCores = 0
+		}
+	}
+}
+
+// dropClassMachine takes out what a priority says of machines that are no TPUs.
+func (d *draft) dropClassMachine() {
+	switch {
+	case isTPU(familyOf(&d.consumer)):
+	case d.MachineType != "":
+		d.set("config.machineType", nil)
+	case d.class.Family != "":
+		d.set("machineFamily", nil)
+	}
+}
+
+// takeZonesFromReservation moves a priority's location.zones to the entry of its reservation, beside which GKE refuses them.
+func (d *draft) takeZonesFromReservation() {
+	if d.class == nil || d.class.ZonesFrom == "" {
+		return
+	}
+	if d.set(d.class.ZonesFrom, nil); d.class.AnyZone {
+		d.set("locations", audit.List(d.Zones))
+	}
+	if d.class.ZonesFrom != "location.zones" {
+		d.advice = append(d.advice, "First give the default zones to each priority that names no reservation.")
+	}
+}
+
+// hardware is the properties in which the reservations of one entry of a class must be alike.
+var hardware = []*property{&machine, &gpus, &disks, &platform}
+
+// likeness compares two reservations in a property, as if a pool had the first one's shape.
+func likeness(p *audit.Pass, prop property, a, b *audit.Reservation) (difference, verdict) {
+	if a.TPU != nil {
+		return same()
+	}
+	return prop.compare(p, &consumer{Machine: a.Machine, Unknown: a.Unknown}, b)
+}
+
+func alike(p *audit.Pass, a, b *audit.Reservation) bool {
+	return !slices.ContainsFunc(hardware, func(prop *property) bool { _, v := likeness(p, *prop, a, b); return v == differs })
+}
+
+// reportUnlike reports a claim whose reservation differs in a property from the first that its priority fits, in the zones of one entry.
+func (c *claim) reportUnlike(p *audit.Pass, prop property) bool {
+	who := c.consumer
+	if who.class.AnyZone || !slices.ContainsFunc(hardware, func(h *property) bool { return h.reads == prop.reads }) {
+		return false
+	}
+	fits := func(other *claim) bool {
+		if other.reservation == nil {
+			return false
+		}
+		found, _ := differences(p, who, other.reservation)
+		return len(found) == 0
+	}
+	if !fits(c) {
+		return false
+	}
+	first := who.claims[slices.IndexFunc(who.claims, fits)]
+	d, v := likeness(p, prop, first.reservation, c.reservation)
+	if v == differs {
+		advice.Report(p, c.finding(d.values,
+			fmt.Sprintf("The pool names reservations that must have one shape, but %s %s %s and the one in %s %s. %s", c, d.reservationVerb, d.expected, first.zone, d.actual, willFail),
+			remediesFor(p, who)))
+	}
+	return v == differs
+}
+
+// classUse says which automatic reservations the priorities that name none could consume.
+type classUse struct {
+	taken map[*audit.Reservation]bool
+	// found is differs for a priority that could consume none.
+	found map[*consumer]verdict
+}
+
+var classUseOf = audit.Derive(func(p *audit.Pass) classUse {
+	use := classUse{map[*audit.Reservation]bool{}, map[*consumer]verdict{}}
+	for _, who := range consumersOf(p) {
+		if who.class == nil || !takesAutomatic(who) || who.provisioning != "" {
+			continue
+		}
+		use.found[who] = differs
+		for _, r := range p.Inventory.Reservations {
+			if r.Specific || r.TPU != nil || unusable(r) || len(who.Zones) > 0 && !slices.Contains(who.Zones, r.Zone) || needsShare(p, r, who.Project) {
+				continue
+			}
+			if found, _ := differences(p, who, r); len(found) == 0 {
+				use.taken[r], use.found[who] = true, matches
+			}
+		}
+	}
+	return use
+})
 
 var classAffinities = strings.NewReplacer(specific, "Specific", automaticOnly, "AnyThenFail", automatic, "AnyBestEffort", noReservation, "None")
 
@@ -116,44 +213,5 @@ func reword(who *consumer, f audit.Finding) audit.Finding {
 		f.Message = "In ComputeClass " + who.Name + ", t" + strings.TrimPrefix(f.Message, "T")
 	}
 	f.Message = strings.Replace(classAffinities.Replace(f.Message), willFail, "The priority will get no nodes from it.", 1)
-	f.Fix = cmp.Or(classFix(f), f.Fix)
 	return f
-}
-
-// classFix returns the edit to the manifest, or nothing where the fix does not concern the pool.
-func classFix(f audit.Finding) string {
-	const orAnother = ", or name a reservation that fits."
-	switch f.Field {
-	case "config.machineType":
-		if isTPU(f.Expected) {
-			return "Make the priority's tpu ask for " + f.Expected + " machines" + orAnother
-		}
-		return "Make the priority ask for machineType " + f.Expected + orAnother
-	case "config.accelerators":
-		return "Make the priority's gpu ask for " + f.Expected + orAnother
-	case "config.localSsdCount":
-		return "Make the priority's storage.localSSDCount match the reservation's NVMe disks" + orAnother
-	case "config.minCpuPlatform":
-		if f.Expected == anyPlatform {
-			return "Take minCpuPlatform out of the priority" + orAnother
-		}
-		return "Set the priority's minCpuPlatform to " + f.Expected + orAnother
-	case "placementPolicy.policyName":
-		return "Set the priority's placement.policyName to " + f.Expected + orAnother
-	case "placementPolicy.tpuTopology":
-		return "Give the priority a tpu.topology of " + f.Expected + orAnother
-	case typeField:
-		switch f.Expected {
-		case noReservation:
-			return "Take reservations out of the priority, or move spot or flexStart to a priority of its own."
-		case automatic:
-			return "Set reservations.affinity to AnyBestEffort and take out reservations.specific, or recreate the reservation with --require-specific-reservation."
-		}
-		return "Set reservations.affinity to Specific, or take out reservations.specific."
-	case valuesField:
-		if f.Related == "" {
-			return "List each reservation under reservations.specific by its bare name, with its project and block in fields of their own."
-		}
-	}
-	return ""
 }

@@ -18,13 +18,19 @@ type consumer struct {
 	// provisioning names what keeps its VMs out of every reservation. It is empty for ordinary VMs.
 	provisioning string
 
+	// claims is filled by [fleetOf].
+	claims []*claim
+
 	// One of these is nil.
 	pool  *audit.Pool
 	class *audit.ClassPriority
 }
 
-// queuedProvisioning is the one model of provisioning that GKE also refuses beside ANY_RESERVATION.
-const queuedProvisioning = "queued provisioning"
+// The models of provisioning that do not suit ANY_RESERVATION either.
+const (
+	queuedProvisioning = "queued provisioning"
+	flexStart          = "flex-start VMs"
+)
 
 // neverStated is what no priority states: GKE decides it for each pool that it makes.
 const neverStated = audit.PropertySize | audit.PropertyUpgrade | audit.PropertyMaintenance
@@ -103,12 +109,12 @@ func provisioningOf(pool *audit.Pool) string {
 	switch {
 	case pool.Queued:
 		return queuedProvisioning
+	case pool.FlexStart:
+		return flexStart
 	case pool.Spot:
 		return "Spot VMs"
 	case pool.Preemptible:
 		return "preemptible VMs"
-	case pool.FlexStart:
-		return "flex-start VMs"
 	case pool.SoleTenant:
 		return "sole-tenant nodes"
 	}

@@ -1,6 +1,7 @@
 package reservation
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
@@ -24,12 +25,7 @@ var platform = property{audit.PropertyMachineType | audit.PropertyCPUPlatform, f
 	if !sameType(who, r) || have == want {
 		return same()
 	}
-	d := difference{values{"config.minCpuPlatform", r.MinCPUPlatform, who.MinCPUPlatform}, "asks for", "asks for", func(*audit.Pool) string {
-		if want == "" {
-			return "Recreate the pool without --min-cpu-platform; this cannot be changed in place."
-		}
-		return recreatePool("--min-cpu-platform", r.MinCPUPlatform)
-	}}
+	d := difference{values{"config.minCpuPlatform", r.MinCPUPlatform, who.MinCPUPlatform}, "asks for", "asks for"}
 	switch {
 	case have == "":
 		d.actual = anyPlatform
@@ -42,6 +38,11 @@ var platform = property{audit.PropertyMachineType | audit.PropertyCPUPlatform, f
 		return d, doubtful
 	}
 	return d, differs
+}, func(d *draft, r *audit.Reservation) {
+	if d.MinCPUPlatform = r.MinCPUPlatform; platformKey(r.MinCPUPlatform) == "" {
+		d.MinCPUPlatform = ""
+	}
+	d.setText("config.minCpuPlatform", d.MinCPUPlatform)
 }}
 
 const anyPlatform = "Any CPU Platform"
@@ -73,6 +74,9 @@ func lowestPlatform(machineType string) string {
 	case "n2d":
 		return "rome"
 	case "c4":
+		if slices.ContainsFunc(strings.Split(machineType, "-"), func(part string) bool { return slices.Contains([]string{"lssd", "metal", "24", "144", "288"}, part) }) {
+			return "graniterapids"
+		}
 		return "emeraldrapids"
 	}
 	return ""

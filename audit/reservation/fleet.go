@@ -58,7 +58,8 @@ func (f *fleet) addClaims(p *audit.Pass, who *consumer) {
 	}
 	for _, zone := range claimedZones(p, who, owner, ref.name) {
 		resource := reservationName(owner, cmp.Or(zone, audit.Unnamed), ref.name)
-		f.claims = append(f.claims, &claim{consumer: who, ref: ref, owner: owner, zone: zone, resource: resource, reservation: f.reservations[resource]})
+		c := &claim{consumer: who, ref: ref, owner: owner, zone: zone, resource: resource, reservation: partsOf(p).serving(f.reservations[resource], familyOf(who))}
+		f.claims, who.claims = append(f.claims, c), append(who.claims, c)
 	}
 }
 

@@ -95,16 +95,38 @@ func acceleratorsPerUnit(p *audit.Pass, r *audit.Reservation) (count int64, noun
 
 // bundledDisks reports whether the reservation's machine type comes with local SSDs.
 func bundledDisks(p *audit.Pass, r *audit.Reservation) (bundled, known bool) {
-	switch s := series(r.MachineType); {
-	case strings.HasSuffix(r.MachineType, "-nolssd"):
-		return false, true
-	case slices.Contains(seriesWithDisks, s), strings.Contains(r.MachineType, "lssd"), strings.HasPrefix(r.MachineType, "a2-ultragpu"):
-		return true, true
-	case slices.Contains(seriesWithoutDisks, s):
-		return false, true
+	if bundled, known = listedDisks(r.MachineType); known {
+		return bundled, true
 	}
 	t, known := lookUpMachineType(p, r)
 	return t.BundledDisks > 0, known
+}
+
+// listedDisks is [bundledDisks] by the lists alone.
+func listedDisks(machineType string) (bundled, known bool) {
+	switch s := series(machineType); {
+	case strings.HasSuffix(machineType, "-nolssd"):
+		return false, true
+	case slices.Contains(seriesWithDisks, s), strings.Contains(machineType, "lssd"), strings.HasPrefix(machineType, "a2-ultragpu"),
+		s == "c3d" && suffixCount(strings.ToLower(machineType), "tb") > 0:
+		return true, true
+	default:
+		return false, slices.Contains(seriesWithoutDisks, s)
+	}
+}
+
+// onlyByFuture reports whether Compute Engine refuses to reserve a GPU machine type on demand.
+func onlyByFuture(machineType string) bool {
+	s := series(machineType)
+	return s == "a4" || s == "a4x" || strings.HasPrefix(machineType, "a3-ultragpu") || strings.HasPrefix(machineType, "a3-highgpu") && suffixCount(machineType, "g") < 8
+}
+
+// nodesPerHost returns how many nodes of a machine type fit one of the hosts that blocks count. TPU v5e and v6e hosts have 8 chips.
+func nodesPerHost(machineType string) int64 {
+	if s, chips := series(machineType), chipsPerNode(machineType); (s == "ct5lp" || s == "ct6e") && chips > 0 {
+		return max(8/chips, 1)
+	}
+	return 1
 }
 
 type machineTypes struct {
@@ -128,7 +150,7 @@ var machineTypesOf = audit.Derive(func(p *audit.Pass) machineTypes {
 
 // machineTypeSource returns where the reservation's machine type is looked up, if it can be.
 func machineTypeSource(p *audit.Pass, r *audit.Reservation) (audit.Source, bool) {
-	at := machineTypesOf(p).askAt[r.MachineType]
+	at := cmp.Or(machineTypesOf(p).askAt[r.MachineType], r) // A future reservation may be the first to hold the type.
 	name := audit.Name{Project: at.Project, Location: at.Zone, Path: "machineTypes/" + r.MachineType}
 	return audit.Source{Kind: audit.MachineTypes, Project: at.Project, Name: name.Full("compute.googleapis.com")}, isName(r.MachineType)
 }
@@ -144,4 +166,16 @@ func lookUpMachineType(p *audit.Pass, r *audit.Reservation) (audit.MachineType, 
 func lookUpFailed(p *audit.Pass, r *audit.Reservation) bool {
 	source, _ := machineTypeSource(p, r)
 	return p.Inventory.Failed(source, "")
+}
+
+var gpuTypes = map[string]string{
+	"a2-highgpu": "nvidia-tesla-a100", "a2-megagpu": "nvidia-tesla-a100", "a2-ultragpu": "nvidia-a100-80gb",
+	"a3-highgpu": "nvidia-h100-80gb", "a3-edgegpu": "nvidia-h100-80gb", "a3-megagpu": "nvidia-h100-mega-80gb", "a3-ultragpu": "nvidia-h200-141gb",
+	"a4-highgpu": "nvidia-b200", "a4x-highgpu": "nvidia-gb200", "a4x-maxgpu": "nvidia-gb300",
+	"g2-standard": "nvidia-l4", "g4-standard": "nvidia-rtx-pro-6000",
+}
+
+func builtInGPUType(machineType string) string {
+	family, rest, _ := strings.Cut(machineType, "-")
+	return gpuTypes[family+"-"+series(rest)]
 }

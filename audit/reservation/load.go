@@ -2,6 +2,7 @@ package reservation
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/pooldrift/pooldrift/audit"
 )
@@ -17,6 +18,10 @@ type load struct {
 	need amount
 	// tightest is the zone set around the reservation with the least room. It may be the reservation alone.
 	tightest zoneSet
+	// totals holds the total minimums on the reservations of its name, by set of zones.
+	totals map[string]zoneSet
+	// upgradeRoom is nil until [load.spare] is asked.
+	upgradeRoom *int64
 	// crowded is nil until [load.crowding] is asked.
 	crowded *crowding
 }
@@ -39,8 +44,8 @@ var loadsOf = audit.Derive(func(p *audit.Pass) map[*audit.Reservation]*load {
 		}
 		l := loads[r]
 		l.claims, l.usable, c.takesRoom = append(l.claims, c), min(l.usable, usable), true
-		if usable == unknown && (lookUpFailed(p, r) || p.Inventory.Failed(audit.Source{Kind: audit.Projects, Project: c.consumer.Project}, "")) {
-			// The read that failed might have shown that the pool takes no room.
+		if usable == unknown && (lookUpFailed(p, r) || unheardOf(r) || p.Inventory.Failed(audit.Source{Kind: audit.Projects, Project: c.consumer.Project}, "")) {
+			// The read that failed, or the status that is not understood, might have shown that the pool takes no room.
 			l.need.failed = true
 		}
 		if spread(c.consumer) {
@@ -60,9 +65,44 @@ var loadsOf = audit.Derive(func(p *audit.Pass) map[*audit.Reservation]*load {
 })
 
 func (c *claim) need(p *audit.Pass) amount {
-	least, _ := limits(p, c.consumer, c.zone)
-	least.partial = least.partial || c.perNode() == 0
-	return least.times(c.perNode())
+	if c.perNode() == 0 {
+		least, _ := limits(p, c.consumer, c.zone)
+		return amount{partial: true, failed: least.failed}
+	}
+	return c.nodes(p, c.reservation.Count/c.perNode()).times(c.perNode())
+}
+
+// nodes returns how many nodes the claim needs of something that holds so many. A TPU slice comes whole or
+// not at all. Slices that scale from 0 may take turns, so one of those counts only if it cannot fit even alone.
+func (c *claim) nodes(p *audit.Pass, holds int64) amount {
+	least, most := limits(p, c.consumer, c.zone)
+	if slice := sliceNodes(c.consumer); (least.n > 0 || slice > holds) && (most.n > 0 || !most.exact()) {
+		least.n = max(least.n, slice)
+	}
+	return least
+}
+
+// spare returns the most that one of the load's pools needs in order to upgrade, and has.
+func (l *load) spare(p *audit.Pass) int64 {
+	if l.upgradeRoom == nil {
+		l.upgradeRoom = new(int64)
+		for _, c := range l.claims {
+			if n := c.upgradeNodes(p) * c.perNode(); n <= l.tightest.room() {
+				*l.upgradeRoom = max(*l.upgradeRoom, n)
+			}
+		}
+	}
+	return *l.upgradeRoom
+}
+
+// loadsOn returns the loads on a reservation's parts.
+func loadsOn(p *audit.Pass, r *audit.Reservation) (loads []*load) {
+	for _, part := range partsOf(p).all(r) {
+		if l := loadsOf(p)[part]; l != nil {
+			loads = append(loads, l)
+		}
+	}
+	return loads
 }
 
 // loadKnown reports whether all that the load on the claim's reservation rests on could be read. The claim must take room.
@@ -79,7 +119,7 @@ func loadedClaims(p *audit.Pass) iter.Seq2[*claim, *load] {
 		for c := range claims(p, audit.PropertySize) {
 			switch l := loadsOf(p)[c.reservation]; {
 			case !c.takesRoom:
-			case !c.loadKnown(p), c.perNode() == 0:
+			case !c.loadKnown(p), c.perNode() == 0, slices.ContainsFunc(c.blockLoads(p), func(b *blockLoad) bool { return b.need.failed }):
 				c.skip(p)
 			case !yield(c, l):
 				return
@@ -95,11 +135,16 @@ func loaded(p *audit.Pass) iter.Seq[*load] {
 			if !r.Specific {
 				continue
 			}
-			switch known, l := poolsKnown(p, r), loadsOf(p)[r]; {
-			case !known, l != nil && l.tightest.need.failed:
+			if !poolsKnown(p, r) {
 				p.Skip(r.Resource, "")
-			case l != nil && !yield(l):
-				return
+				continue
+			}
+			for _, l := range loadsOn(p, r) {
+				if l.tightest.need.failed {
+					p.Skip(r.Resource, "")
+				} else if !yield(l) {
+					return
+				}
 			}
 		}
 	}

@@ -1,7 +1,6 @@
 package reservation
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
@@ -29,8 +28,35 @@ var disks = property{audit.PropertyMachineType | audit.PropertyLocalSSD, func(p 
 		return same()
 	}
 	v := values{"config.localSsdCount", describeDisks(r.Machine), describeDisks(who.Machine)}
-	return difference{v, "has", "holds", func(*audit.Pool) string { return setDisks(r) }}, differs
-}}
+	return difference{v, "has", "holds"}, differs
+}, fitDisks}
+
+const ephemeralDisks = "config.ephemeralStorageLocalSsdConfig.localSsdCount"
+
+// fitDisks keeps the uses that the pool has for its NVMe disks, and lets the first take up the difference if it can.
+func fitDisks(d *draft, r *audit.Reservation) {
+	d.impossible = d.impossible || r.SCSIDisks > 0 && r.NVMeDisks > 0
+	setCount := func(field string, n int64) {
+		if n > 0 {
+			d.set(field, audit.Number(n))
+		} else {
+			d.set(field, nil)
+		}
+	}
+	if d.SCSIDisks != r.SCSIDisks {
+		setCount("config.localSsdCount", r.SCSIDisks)
+	}
+	uses := []audit.DiskUse{{Field: ephemeralDisks, Count: d.NVMeDisks}}
+	if d.pool != nil && len(d.pool.NVMeUses) > 0 {
+		uses = d.pool.NVMeUses
+	}
+	for lacking := r.NVMeDisks - d.NVMeDisks; lacking != 0 && len(uses) > 0; uses = uses[1:] {
+		n := max(uses[0].Count+lacking, 0)
+		setCount(uses[0].Field, n)
+		lacking -= n - uses[0].Count
+	}
+	d.SCSIDisks, d.NVMeDisks = r.SCSIDisks, r.NVMeDisks
+}
 
 func describeDisks(m audit.Machine) string {
 	var parts []string
@@ -44,16 +70,4 @@ func describeDisks(m audit.Machine) string {
 		return "no local SSDs"
 	}
 	return strings.Join(parts, " and ")
-}
-
-func setDisks(r *audit.Reservation) string {
-	switch {
-	case r.NVMeDisks > 0 && r.SCSIDisks > 0:
-		return "Recreate the reservation with disks of one interface; a pool cannot have both."
-	case r.NVMeDisks > 0:
-		return recreatePool("--ephemeral-storage-local-ssd", fmt.Sprint("count=", r.NVMeDisks))
-	case r.SCSIDisks > 0:
-		return recreatePool("--local-ssd-count", fmt.Sprint(r.SCSIDisks))
-	}
-	return "Recreate the pool without local SSDs, or the reservation with them."
 }

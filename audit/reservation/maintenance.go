@@ -9,7 +9,7 @@ var maintenance = &audit.Rule{
 	Reason:   "Only the beta APIs report the interval, so this is judged in beta exports and in Terraform, where both sides state it.",
 	Example:  "The pool asks for PERIODIC maintenance, and its reservation has RECURRENT.",
 	Fix:      "Recreate the pool with the reservation's interval.",
-	Source:   "https://github.com/AI-Hypercomputer/xpk/pull/484",
+	Source:   "https://github.com/AI-Hypercomputer/xpk/blob/main/src/xpk/core/reservation.py",
 	Check:    interval.check,
 }
 
@@ -19,12 +19,17 @@ var interval = property{0, func(_ *audit.Pass, who *consumer, r *audit.Reservati
 	if have == "" || want == "" || have == want {
 		return same()
 	}
-	v := values{"config.hostMaintenancePolicy.maintenanceInterval", want, have}
-	return difference{v, "has the maintenance interval", "has", func(*audit.Pool) string {
-		if want != "PERIODIC" && want != "AS_NEEDED" {
-			// A pool cannot ask for any other interval.
-			return "Recreate the pool without --host-maintenance-interval; this cannot be changed in place."
-		}
-		return recreatePool("--host-maintenance-interval", want) + " The flag needs gcloud beta."
-	}}, differs
+	if (who.Unknown | r.Unknown).Has(audit.PropertyMaintenance) {
+		return difference{}, unknown
+	}
+	v := values{intervalField, want, have}
+	return difference{v, "has the maintenance interval", "has"}, differs
+}, func(d *draft, r *audit.Reservation) {
+	// A pool cannot ask for any other interval.
+	if d.MaintenanceInterval = r.MaintenanceInterval; r.MaintenanceInterval != "PERIODIC" && r.MaintenanceInterval != "AS_NEEDED" {
+		d.MaintenanceInterval = ""
+	}
+	d.setText(intervalField, d.MaintenanceInterval)
 }}
+
+const intervalField = "config.hostMaintenancePolicy.maintenanceInterval"

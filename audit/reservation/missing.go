@@ -1,11 +1,12 @@
 package reservation
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var missing = &audit.Rule{
@@ -16,17 +17,18 @@ var missing = &audit.Rule{
 		"It is only a warning if the pool's maximum or fixed size is 0, since such a pool may be waiting for its reservation. " +
 		"A pool on " + automaticOnly + " is reported where its project has no reservation that it could consume.",
 	Example: "A pool in us-central1-a and us-central1-b names h100, which exists only in us-central1-a.",
-	Fix:     "Create the reservation in that zone, take the zone out of the pool, or recreate the pool with the owner's project in the name.",
-	Source:  consumingDocs,
+	Fix: "The finding looks for the same name in another project or zone, for a similar name, and for a share that has lapsed. " +
+		"Failing those it offers to create the reservation, at the pools' minimum, if the machine type can be reserved on demand.",
+	Source: consumingDocs,
 	Check: func(p *audit.Pass) {
 		for c, future := range absent(p) {
 			if future == nil {
 				reportMissing(p, c.consumer, c.zone, c.missing(p))
 			}
 		}
-		for who := range consumers(p) {
-			if who.Affinity.Type == automaticOnly {
-				checkAutomatic(p, who)
+		for u := range unserved(p) {
+			if u.future == nil {
+				reportMissing(p, u.who, u.zone, u.missing(p))
 			}
 		}
 	},
@@ -40,74 +42,69 @@ func reportMissing(p *audit.Pass, who *consumer, zone string, f audit.Finding) {
 	}
 	if most.n == 0 && most.exact() {
 		f.Severity = audit.Warning
-	}
-	p.Report(f)
-}
-
-func checkAutomatic(p *audit.Pass, who *consumer) {
-	for _, zone := range who.Zones {
-		switch found, namesNone := automaticUseOf(p).byPoolZone[poolZone{who, zone}]; {
-		case !namesNone || found.found == matches:
-		case found.found == unknown, who.Unknown.Has(audit.PropertyMachineType), !p.Need(audit.Source{Kind: audit.Reservations, Project: who.Project}, zone):
-			p.Skip(who.Resource, "")
-		default:
-			_, most := limits(p, who, zone)
-			reportMissing(p, who, zone, reword(who, audit.Finding{
-				Resource: who.Resource, Field: typeField, Actual: automaticOnly, Key: zone,
-				Message: fmt.Sprintf("The pool uses %s, but project %s has no automatic reservation in %s that fits its %s nodes. "+
-					"Unless another project shares one, new nodes in that zone will fail to start.", automaticOnly, who.Project, zone, who.MachineType),
-				Fix: createReservation(who, who.Project, zone, who.Name, most.n),
-			}))
+		if slices.ContainsFunc(f.Remedies[0].Changes, func(c audit.Change) bool { return c.Action == audit.Create }) {
+			f.Remedies = advice.Say("Nothing, while the pool is meant to stay empty. Check the name, and have the reservation in place before the pool grows.")
 		}
 	}
+	advice.Report(p, f)
 }
-
-// A namesake is a reservation's bare name, within either one project or, for those that are shared, one zone.
-type namesake struct{ name, project, zone string }
-
-var namesakes = audit.Derive(func(p *audit.Pass) map[namesake][]*audit.Reservation {
-	index := map[namesake][]*audit.Reservation{}
-	for _, r := range slices.SortedFunc(slices.Values(p.Inventory.Reservations), func(a, b *audit.Reservation) int { return strings.Compare(a.Resource, b.Resource) }) {
-		own, shared := namesake{name: r.Name, project: r.Project}, namesake{name: r.Name, zone: r.Zone}
-		index[own] = append(index[own], r)
-		if r.Sharing.Shared() {
-			index[shared] = append(index[shared], r)
-		}
-	}
-	return index
-})
 
 func (c *claim) missing(p *audit.Pass) audit.Finding {
-	if c.consumer.class != nil {
-		return c.missingFromClass(p)
+	owner := "project " + c.owner
+	if c.owner == audit.Unnamed && c.consumer.class != nil {
+		owner = "the cluster's project"
 	}
-	message := fmt.Sprintf("The pool names reservation %s, but project %s has none of that name in %s.", c.ref.name, c.owner, c.zone)
-	_, most := limits(p, c.consumer, c.zone)
-	fix := createReservation(c.consumer, c.owner, c.zone, c.ref.name, most.n)
-
-	var zones []string
-	foreign := namesakes(p)[namesake{name: c.ref.name, zone: c.zone}]
-	for _, r := range namesakes(p)[namesake{name: c.ref.name, project: c.owner}] {
-		zones = append(zones, r.Zone)
-	}
-	switch {
-	case fleetOf(p).reservations[reservationName(c.consumer.Project, c.zone, c.ref.name)] != nil:
-		ref := c.ref
-		ref.project = ""
-		message += fmt.Sprintf(" The pool's own project, %s, has one.", c.consumer.Project)
-		fix = recreateNaming(ref.String())
-	case len(zones) > 0:
-		message += fmt.Sprintf(" There is one in %s.", strings.Join(zones, ", "))
-		if usable := slices.DeleteFunc(slices.Clone(c.consumer.Zones), func(z string) bool { return !slices.Contains(zones, z) }); len(usable) > 0 {
-			fix = updatePool(c.consumer.pool, "--node-locations", strings.Join(usable, ","))
-		}
-	case len(foreign) > 0:
-		ref := c.ref
-		ref.project = foreign[0].Project
-		message += fmt.Sprintf(" Project %s shares one, which must be named with its project.", foreign[0].Project)
-		fix = recreateNaming(ref.String())
-	case c.ref.project == "":
+	message := fmt.Sprintf("The pool names reservation %s, but %s has none of that name in %s.", c.ref.name, owner, cmp.Or(c.zone, "any zone"))
+	m := mendOf(p, c.consumer)
+	if l := cmp.Or(m.lookalike, inOtherZones(p, c.consumer, c.owner, c.ref.name)); l != nil {
+		message += " " + l.hint
+	} else if c.ref.project == "" && c.consumer.pool != nil {
 		message += " If another project shares it, the name must be projects/OWNER/reservations/" + c.ref.name + "."
 	}
-	return c.finding(values{valuesField, "", c.consumer.Affinity.Values[0]}, message+" "+willFail, fix)
+	remedies := remediesFor(p, c.consumer)
+	switch {
+	case m.unmatched:
+		remedies = creation(p, c)
+	case m.lookalike != nil && m.lookalike.advice != "":
+		remedies = slices.Concat(remedies, creation(p, c))
+	}
+	return c.finding(values{valuesField, "", c.consumer.Affinity.Values[0]}, message+" "+willFail, remedies)
+}
+
+func (u unservedZone) missing(p *audit.Pass) audit.Finding {
+	who := u.who
+	return reword(who, audit.Finding{
+		Resource: who.Resource, Field: typeField, Actual: automaticOnly, Key: u.zone,
+		Message: fmt.Sprintf("The pool uses %s, but project %s has no automatic reservation in %s that fits its %s. Unless another project shares one, new nodes there will fail to start.",
+			automaticOnly, who.Project, cmp.Or(u.zone, "any of its zones"), describeNodes(who)),
+		Remedies: u.remedies(p),
+	})
+}
+
+func describeNodes(who *consumer) string {
+	if who.MachineType == "" {
+		return "nodes"
+	}
+	return who.MachineType + " nodes"
+}
+
+func (u unservedZone) remedies(p *audit.Pass) []audit.Remedy {
+	who := u.who
+	if who.pool == nil {
+		return advice.SayAt(who.Resource, "Make the priority fit an automatic reservation, or take it out.")
+	}
+	match := automaticUseOf(p).byPoolZone[poolZone{who, u.zone}]
+	switch refusal := uncreatable(who, false); {
+	case who.pool.AutoProvisioned, slices.ContainsFunc(who.Zones, func(zone string) bool { return automaticDelivery(p, who, zone).verdict != differs }):
+		return remediesFor(p, who)
+	case match.nearest != nil:
+		return adoption(p, who, match.nearest)
+	case refusal != "":
+		return advice.Say("Check that the pool has the shape of the reservation that it is meant for. " + refusal)
+	}
+	counts := map[string]int64{}
+	for _, zone := range who.Zones {
+		counts[zone] = automaticUseOf(p).byPoolZone[poolZone{who, zone}].needWithTotals(p)
+	}
+	return []audit.Remedy{create(p, who, who.Project, who.Name, counts, nil)}
 }

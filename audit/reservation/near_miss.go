@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var nearMiss = &audit.Rule{
@@ -16,10 +17,13 @@ var nearMiss = &audit.Rule{
 		"This is reported only if the pool surely has such nodes, nothing that it fits has room, and one thing keeps it from a wholly unused reservation of its project, zone and machine type: " +
 		"a single property, NO_RESERVATION, or that the reservation must be named and no pool names it.",
 	Example: "An n2-standard-8 pool has no local SSD, and the automatic n2-standard-8 reservation beside it holds one.",
-	Fix:     "Make the pool fit the reservation, or delete the reservation.",
+	Fix:     "Make the pool fit the reservation. Where that would cost it nodes, or a reservation in another zone, add a second pool that fits.",
 	Source:  matchingDocs,
 	Check: func(p *audit.Pass) {
 		for who := range pools(p) {
+			if who.Unknown.Has(audit.PropertyAffinity) {
+				p.Skip(who.Resource, "")
+			}
 			if who.pool.AutoProvisioned || who.Affinity.Type == automaticOnly || len(who.Affinity.Values) > 0 {
 				continue
 			}
@@ -32,7 +36,7 @@ var nearMiss = &audit.Rule{
 	},
 }
 
-func judgeMatch(p *audit.Pass, who *consumer, zone string, found automaticMatch) {
+func judgeMatch(p *audit.Pass, who *consumer, zone string, found *automaticMatch) {
 	if p.Inventory.Failed(audit.Source{Kind: audit.Reservations, Project: who.Project}, zone) ||
 		found.unsure || who.Unknown.Has(audit.PropertyProvisioning) {
 		p.Skip(who.Resource, "")
@@ -52,15 +56,44 @@ func judgeMatch(p *audit.Pass, who *consumer, zone string, found automaticMatch)
 	name, affinity := fmt.Sprintf("reservation %s in %s", r.Name, r.Zone), cmp.Or(who.Affinity.Type, automatic)
 	d := found.miss
 	if d == nil {
-		want, fix := automatic, recreatePool("--reservation-affinity", "any")
-		if r.Specific || r.TPU != nil {
-			want, fix = specific, recreateNaming(r.Name)
+		want := automatic
+		if mustBeNamed(r) {
+			want = specific
 		}
-		d = &difference{values{typeField, want, affinity}, "uses", "serves only", func(*audit.Pool) string { return fix }}
+		d = &difference{values{typeField, want, affinity}, "uses", "serves only"}
 	}
-	p.Report(audit.Finding{
+	advice.Report(p, audit.Finding{
 		Resource: who.Resource, Related: r.Resource, Field: d.field, Expected: d.expected, Actual: d.actual,
-		Message: d.describe(name) + " The pool's nodes are billed on demand while the reservation is billed unused.",
-		Fix:     d.fix(who.pool),
+		Message:  d.describe(name) + " The pool's nodes are billed on demand while the reservation is billed unused.",
+		Remedies: adoption(p, who, r),
 	})
+}
+
+// adoption returns the remedies that move a working pool onto an unused reservation which it nearly fits.
+// If that would cost it nodes, or what it has in another zone, a second pool is the answer.
+func adoption(p *audit.Pass, who *consumer, r *audit.Reservation) []audit.Remedy {
+	d, use, safe := newDraft(p, who), automaticUseOf(p), true
+	if mustBeNamed(r) {
+		held, _ := heldIn(p, r.Project, r.Name, who.Zones)
+		safe = len(held) == len(who.Zones) && !slices.ContainsFunc(held, func(other *audit.Reservation) bool { return !mustBeNamed(other) || unusable(other) || !d.fits(other) })
+		d.name(reference{name: r.Name})
+		d.cost("The pool can then never outgrow the reservation.")
+		d.fitSize(reservationBounds(d, held))
+	} else {
+		if d.refit(r); !takesAutomatic(who) {
+			d.nameNone(automatic)
+		}
+		after := func(zone string) *automaticMatch { return use.search(p, &d.consumer, zone) }
+		safe = !slices.ContainsFunc(who.Zones, func(zone string) bool {
+			was, now := use.byPoolZone[poolZone{who, zone}], after(zone)
+			return !now.hasRoom && (failsWithout(who) || now.nearest != nil || was.nearest != nil || was.found == matches)
+		})
+		if failsWithout(who) {
+			d.fitSize(automaticBounds(d, after))
+		}
+	}
+	if !safe || d.open || d.edited("autoscaling") || d.edited("nodeCount") || d.others != nil {
+		return advice.Say(fmt.Sprintf("Add a pool in %s that fits reservation %s, and move nodes to it. This one cannot use the reservation without losing nodes.", r.Zone, r.Name))
+	}
+	return d.remedies()
 }

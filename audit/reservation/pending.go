@@ -1,41 +1,47 @@
 package reservation
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
-	"slices"
-	"strings"
-	"time"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var pending = &audit.Rule{
 	ID:       "reservation.pending",
 	Severity: audit.Info,
-	Doc:      "The reservation that a pool names has been delivered.",
-	Reason: "This stands in place of reservation.missing when a future reservation of that project and zone will deliver the name. " +
-		"One that is a draft, was declined or cancelled, has failed or is over delivers nothing.",
+	Doc:      "The reservation that a pool depends on has been delivered.",
+	Reason: "This stands in place of reservation.missing when a future reservation of that project and zone will deliver the name or, for a pool on " + automaticOnly +
+		", an automatic reservation that it fits. One that is a draft, was declined or cancelled, has failed or is over delivers nothing.",
 	Example: "A pool names h200, which an approved future reservation creates next month.",
 	Fix:     "Wait for the start date, and keep the pool at size 0 until then.",
-	Source:  "https://docs.cloud.google.com/compute/docs/instances/future-reservations-overview",
+	Source:  futureDocs,
 	Check: func(p *audit.Pass) {
 		for c, future := range absent(p) {
-			if future == nil {
-				continue
+			if future != nil {
+				reportPending(p, c.consumer, future, fmt.Sprintf("names %s", c),
+					audit.Finding{Related: c.resource, Field: valuesField, Actual: c.consumer.Affinity.Values[0]})
 			}
-			start := "a date that is not set"
-			if !future.Start.IsZero() {
-				start = moment(future.Start)
+		}
+		for u := range unserved(p) {
+			if u.future != nil {
+				reportPending(p, u.who, u.future, fmt.Sprintf("uses %s and needs a reservation in %s", automaticOnly, u.future.Zone),
+					audit.Finding{Field: typeField, Actual: automaticOnly, Key: u.zone})
 			}
-			f := c.finding(values{valuesField, "", c.consumer.Affinity.Values[0]},
-				fmt.Sprintf("The pool names %s, which future reservation %s (%s) is to deliver on %s. Until then, nodes in that zone cannot start.", c, future.Name, future.Status, start),
-				"Nothing, if the pool is not needed before "+start+".")
-			f.Involves = []string{future.Resource}
-			p.Report(f)
 		}
 	},
+}
+
+func reportPending(p *audit.Pass, who *consumer, future *audit.FutureReservation, does string, f audit.Finding) {
+	start := "a date that is not set"
+	if !future.Start.IsZero() {
+		start = moment(future.Start)
+	}
+	f.Resource, f.Involves = who.Resource, []string{future.Resource}
+	f.Message = fmt.Sprintf("The pool %s, which future reservation %s (%s) is to deliver on %s. Until then, nodes in that zone cannot start.", does, future.Name, future.Status, start)
+	f.Remedies = advice.Say("Nothing, if its nodes are not needed before " + start + ".")
+	advice.Report(p, reword(who, f))
 }
 
 // absent yields each claim whose reservation does not exist, with the future reservation that will deliver it, or nil.
@@ -45,44 +51,45 @@ func absent(p *audit.Pass) iter.Seq2[*claim, *audit.FutureReservation] {
 			if c.reservation != nil {
 				continue
 			}
-			futures := futuresOf(p)[place{project: c.owner, zone: c.zone}]
-			i := slices.IndexFunc(futures, func(f *audit.FutureReservation) bool { return delivers(f, c.ref.name) && coming(f, p.Inventory.Now) })
-			source := audit.Source{Kind: audit.FutureReservations, Project: c.owner}
-			p.Need(source, c.zone)
-			switch {
-			case p.Inventory.Failed(source, c.zone):
+			p.Need(audit.Source{Kind: audit.FutureReservations, Project: c.owner}, c.zone)
+			if future, v := deliveryOf(p, c.owner, c.zone, c.ref.name); v == unknown {
 				c.skip(p)
-			case i >= 0 && !yield(c, futures[i]), i < 0 && !yield(c, nil):
+			} else if !yield(c, future) {
 				return
 			}
 		}
 	}
 }
 
-// futuresOf indexes future reservations by project and zone, soonest first.
-var futuresOf = audit.Derive(func(p *audit.Pass) map[place][]*audit.FutureReservation {
-	index := map[place][]*audit.FutureReservation{}
-	for _, f := range slices.SortedFunc(slices.Values(p.Inventory.FutureReservations), func(a, b *audit.FutureReservation) int {
-		return cmp.Or(a.Start.Compare(b.Start), cmp.Compare(a.Resource, b.Resource))
-	}) {
-		at, anywhere := place{project: f.Project, zone: f.Zone}, place{project: f.Project}
-		index[at], index[anywhere] = append(index[at], f), append(index[anywhere], f)
+// An unservedZone is one in which a consumer that fails without a reservation has none. It is empty for a ComputeClass, which any of its zones would serve.
+type unservedZone struct {
+	who  *consumer
+	zone string
+	// future will deliver one, or is nil.
+	future *audit.FutureReservation
+}
+
+// unserved yields those of the audited consumers, and skips the consumers of which that is not known.
+func unserved(p *audit.Pass) iter.Seq[unservedZone] {
+	return func(yield func(unservedZone) bool) {
+		for who := range consumers(p) {
+			if !failsWithout(who) {
+				continue
+			}
+			zones := who.Zones
+			if who.class != nil {
+				zones = []string{""}
+			}
+			for _, zone := range zones {
+				switch d := automaticDelivery(p, who, zone); {
+				case d.verdict == matches && d.future == nil:
+				case d.verdict == unknown, who.pool != nil && who.Unknown.Has(audit.PropertyMachineType), who.class != nil && who.Project == audit.Unnamed,
+					!p.Need(audit.Source{Kind: audit.Reservations, Project: who.Project}, zone):
+					p.Skip(who.Resource, "")
+				case !yield(unservedZone{who, zone, d.future}):
+					return
+				}
+			}
+		}
 	}
-	return index
-})
-
-// delivers reports whether a reservation of that name comes, or came, from the future reservation.
-func delivers(f *audit.FutureReservation, name string) bool {
-	prefix := cmp.Or(f.NamePrefix, f.Name)
-	return name == f.ReservationName || slices.Contains(f.Delivered, name) ||
-		f.ReservationName == "" && (name == prefix || strings.HasPrefix(name, prefix+"-"))
-}
-
-func coming(f *audit.FutureReservation, now time.Time) bool {
-	underWay := []string{"PENDING_APPROVAL", "PENDING_AMENDMENT_APPROVAL", "APPROVED", "COMMITTED", "PROCURING", "PROVISIONING"}
-	return slices.Contains(underWay, f.Status) && !over(f, now)
-}
-
-func over(f *audit.FutureReservation, now time.Time) bool {
-	return !f.End.IsZero() && f.End.Before(now)
 }

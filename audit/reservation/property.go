@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 // A property is something in which a pool must be like a reservation to consume it.
@@ -11,6 +12,8 @@ type property struct {
 	// reads is what both sides must know.
 	reads audit.Property
 	test  func(*audit.Pass, *consumer, *audit.Reservation) (difference, verdict)
+	// fit gives a draft the reservation's value.
+	fit func(*draft, *audit.Reservation)
 }
 
 // shape is every property. Those that come with the machine type match where the types differ, so one cause is one difference.
@@ -31,16 +34,6 @@ type difference struct {
 	values
 	// poolVerb and reservationVerb link each side to its value, as in "runs" and "holds".
 	poolVerb, reservationVerb string
-	// fix takes the pool, because pools of one shape share a difference.
-	fix func(*audit.Pool) string
-}
-
-// fixFor is empty for a ComputeClass, whose fix is an edit to its manifest: see [reword].
-func (d difference) fixFor(who *consumer) string {
-	if who.pool == nil {
-		return ""
-	}
-	return d.fix(who.pool)
 }
 
 func same() (difference, verdict) { return difference{}, matches }
@@ -50,6 +43,7 @@ func sameType(who *consumer, r *audit.Reservation) bool {
 }
 
 func (prop property) compare(p *audit.Pass, who *consumer, r *audit.Reservation) (difference, verdict) {
+	r = partsOf(p).serving(r, familyOf(who))
 	if who.class != nil {
 		who, r = asProvisioned(p, who, r)
 	}
@@ -62,16 +56,20 @@ func (prop property) compare(p *audit.Pass, who *consumer, r *audit.Reservation)
 // check is the rule that every pool has the property of the reservations that it names.
 func (prop property) check(p *audit.Pass) {
 	for c := range claims(p, 0) {
-		switch d, verdict := prop.compare(p, c.consumer, c.reservation); verdict {
+		d, verdict := prop.compare(p, c.consumer, c.reservation)
+		if c.consumer.class != nil && verdict != differs && c.reportUnlike(p, prop) {
+			continue
+		}
+		switch verdict {
 		case matches:
 		case unknown:
 			c.skip(p)
 		case doubtful:
-			f := c.finding(d.values, d.describe(c.String())+" Compute Engine may refuse new nodes in that zone.", d.fixFor(c.consumer))
+			f := c.finding(d.values, d.describe(c.String())+" Compute Engine may refuse new nodes in that zone.", remediesFor(p, c.consumer))
 			f.Severity = audit.Warning
-			p.Report(f)
+			advice.Report(p, f)
 		case differs:
-			p.Report(c.finding(d.values, d.describe(c.String())+" "+willFail, d.fixFor(c.consumer)))
+			advice.Report(p, c.finding(d.values, d.describe(c.String())+" "+willFail, remediesFor(p, c.consumer)))
 		}
 	}
 }
@@ -102,7 +100,7 @@ func (c *claim) usable(p *audit.Pass) verdict {
 	switch {
 	case len(found) > 0, unusable(r), sharingKnown && !shared, affinityKnown && !r.Specific, c.consumer.provisioning != "":
 		return differs
-	case !shapeKnown || !sharingKnown || !affinityKnown:
+	case unheardOf(r) || !shapeKnown || !sharingKnown || !affinityKnown:
 		return unknown
 	}
 	return matches

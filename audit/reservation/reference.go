@@ -74,6 +74,11 @@ func takesAutomatic(who *consumer) bool {
 	return who.Affinity.Type == "" || who.Affinity.Type == automatic || who.Affinity.Type == automaticOnly
 }
 
+// failsWithout reports whether the consumer validly names no reservation, and yet gets nodes only from one.
+func failsWithout(who *consumer) bool {
+	return who.Affinity.Type == automaticOnly && len(who.Affinity.Values) == 0 && who.provisioning == ""
+}
+
 // String returns the documented spelling.
 func (r reference) String() string {
 	s := r.name

@@ -41,5 +41,6 @@ const (
 	matchingDocs  = "https://docs.cloud.google.com/compute/docs/troubleshooting/troubleshooting-reservation-consumption"
 	overviewDocs  = "https://docs.cloud.google.com/compute/docs/instances/reservations-overview"
 	upgradeDocs   = "https://docs.cloud.google.com/kubernetes-engine/docs/how-to/node-upgrades-quota"
+	futureDocs    = "https://docs.cloud.google.com/compute/docs/instances/future-reservations-overview"
 	capacityDocs  = "https://docs.cloud.google.com/ai-hypercomputer/docs/view-reserved-capacity"
 )

@@ -82,9 +82,11 @@ func spreadUnseen(who *consumer) bool {
 }
 
 // perNode returns how much of the reservation's count one node takes.
-func (c *claim) perNode() int64 {
-	if c.reservation.TPU != nil {
-		return chipsPerNode(c.consumer.MachineType)
+func (c *claim) perNode() int64 { return unitsPerNode(c.reservation, c.consumer.MachineType) }
+
+func unitsPerNode(r *audit.Reservation, machineType string) int64 {
+	if r.TPU != nil {
+		return chipsPerNode(machineType)
 	}
 	return 1
 }
@@ -94,7 +96,7 @@ func countField(r *audit.Reservation) string {
 	if r.TPU != nil {
 		return "aggregateReservation.reservedResources"
 	}
-	return "specificReservation.count"
+	return sizeField
 }
 
 func usageField(r *audit.Reservation) string {

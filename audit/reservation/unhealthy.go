@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var unhealthy = &audit.Rule{
@@ -34,19 +35,24 @@ var unhealthy = &audit.Rule{
 			state, detail, ailing := symptom(who.pool)
 			ref, names := named(who)
 			switch {
+			case !ailing && !slices.Contains(poolStatuses, who.pool.Status):
+				p.Skip(who.Resource, "")
 			case !ailing || !names || verdicts[who] == differs:
 			case verdicts[who] == unknown || seen[who] < max(len(who.Zones), 1):
 				p.Skip(who.Resource, "")
 			default:
-				p.Report(audit.Finding{
+				advice.Report(p, audit.Finding{
 					Resource: who.Resource, Field: "status", Expected: "RUNNING", Actual: state,
-					Message: fmt.Sprintf("The pool fits reservation %s, but GKE reports %s: %q. The pool may be short of nodes.", ref, state, detail),
-					Fix:     "Check the project's quota, and read the pool's conditions: " + poolCommand("describe", who.pool),
+					Message:  fmt.Sprintf("The pool fits reservation %s, but GKE reports %s: %q. The pool may be short of nodes.", ref, state, detail),
+					Remedies: advice.Run("Check the project's quota, and read the pool's conditions.", advice.PoolCommand("describe", who.pool)...),
 				})
 			}
 		}
 	},
 }
+
+// poolStatuses are those that pooldrift has heard of.
+var poolStatuses = []string{"", "STATUS_UNSPECIFIED", "PROVISIONING", "RUNNING", "RUNNING_WITH_ERROR", "RECONCILING", "STOPPING", "ERROR"}
 
 // symptom returns what GKE says is wrong with the pool, as a code and in words.
 func symptom(pool *audit.Pool) (state, detail string, ailing bool) {
@@ -73,7 +79,7 @@ func (c *claim) sound(p *audit.Pass) verdict {
 	switch l := loadsOf(p)[c.reservation]; {
 	case !c.loadKnown(p):
 		return unknown
-	case l.tightest.overbooked():
+	case c.overbooked(p, l):
 		return differs
 	case p.Inventory.Audits(c.owner) && isSettled(c.reservation):
 		return l.crowding(p).verdict

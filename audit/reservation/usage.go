@@ -20,22 +20,22 @@ type Usage struct {
 
 // Usages describes the audited reservations. Like a rule, it asks for what it lacks.
 func Usages(p *audit.Pass) []Usage {
-	named := map[*audit.Reservation][]string{}
+	named := map[string][]string{}
 	for _, c := range fleetOf(p).claims {
-		named[c.reservation] = append(named[c.reservation], c.consumer.Resource)
+		named[c.resource] = append(named[c.resource], c.consumer.Resource)
 	}
 	var usages []Usage
 	for r := range reservations(p) {
 		poolsKnown(p, r)
-		slices.Sort(named[r])
-		u := Usage{Reservation: r, Pools: named[r], Expires: r.DeleteAt}
+		slices.Sort(named[r.Resource])
+		u := Usage{Reservation: r, Pools: named[r.Resource], Expires: r.DeleteAt}
 		if count, _, known := acceleratorsPerUnit(p, r); known {
 			u.Each = &audit.Accelerator{Count: count}
 			if count > 0 {
 				u.Each.Type = acceleratorType(p, r)
 			}
 		}
-		if c, _ := lastCommitment(p, r); !c.AutoRenew && c.End.After(p.Inventory.Now) && (u.Expires.IsZero() || c.End.Before(u.Expires)) {
+		if c, _ := lastCommitment(p, r); !c.AutoRenew && !c.ComputeOnly && c.End.After(p.Inventory.Now) && (u.Expires.IsZero() || c.End.Before(u.Expires)) {
 			u.Expires = c.End
 		}
 		usages = append(usages, u)

@@ -13,14 +13,14 @@ func poolsKnown(p *audit.Pass, r *audit.Reservation) bool {
 		p.Need(consumers, "")
 		known = known && !p.Inventory.Failed(consumers, "")
 	}
-	// A pool that names its owner by a number that could not be looked up may be naming this reservation.
+	// A pool may be naming this reservation if its owner's number could not be looked up, or its affinity's type is not understood.
 	return known && !unresolvedNames(p)[r.Name]
 }
 
 var unresolvedNames = audit.Derive(func(p *audit.Pass) map[string]bool {
 	names := map[string]bool{}
 	for _, who := range fleetOf(p).unresolved {
-		if ref, ok := named(who); ok && audit.IsProjectNumber(ref.project) {
+		if ref, ok := meant(who); ok && (audit.IsProjectNumber(ref.project) || who.Unknown.Has(audit.PropertyAffinity)) {
 			names[ref.name] = true
 		}
 	}

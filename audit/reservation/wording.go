@@ -13,8 +13,8 @@ import (
 type values struct{ field, expected, actual string }
 
 // about starts a finding on a reservation.
-func about(r *audit.Reservation, v values, message, fix string) audit.Finding {
-	return audit.Finding{Resource: r.Resource, Field: v.field, Expected: v.expected, Actual: v.actual, Message: message, Fix: fix}
+func about(r *audit.Reservation, v values, message string, remedies []audit.Remedy) audit.Finding {
+	return audit.Finding{Resource: r.Resource, Field: v.field, Expected: v.expected, Actual: v.actual, Message: message, Remedies: remedies}
 }
 
 const willFail = "New nodes in that zone will fail to start."

@@ -39,7 +39,7 @@ func spreadNeeds(p *audit.Pass, loads map[*audit.Reservation]*load, reach map[*c
 			}
 			continue
 		}
-		name, zones := claims[0].owner+"/"+claims[0].ref.name, strings.Join(who.Zones, ",")
+		name, zones := claims[0].owner+"/"+claims[0].ref.name+"/"+partKey(claims[0].reservation), strings.Join(who.Zones, ",")
 		if byName[name] == nil {
 			byName[name] = map[string]zoneSet{}
 		}
@@ -48,31 +48,19 @@ func spreadNeeds(p *audit.Pass, loads map[*audit.Reservation]*load, reach map[*c
 	return byName
 }
 
-// tighten finds each load's tightest zone set. Nodes that may go anywhere in a set of
-// zones must fit beside all that are bound to part of it. It tries each pool's set, and all zones together.
+func byZone(a, b *load) int { return cmp.Compare(a.reservation.Zone, b.reservation.Zone) }
+
+// tighten finds each load's tightest zone set.
 func tighten(totals map[string]zoneSet) {
-	var sets [][]*load
-	var all []*load
-	for _, zones := range slices.Sorted(maps.Keys(totals)) {
-		sets, all = append(sets, totals[zones].loads), append(all, totals[zones].loads...)
-	}
-	slices.SortFunc(all, func(a, b *load) int { return cmp.Compare(a.reservation.Zone, b.reservation.Zone) })
-	for _, set := range append(sets, slices.Compact(all)) {
-		s := zoneSet{loads: set}
-		for _, l := range set {
-			s.need, s.capacity = s.need.plus(l.need), s.capacity+l.reservation.Count
-			s.need.failed = s.need.failed || l.reservation.Unknown.Has(audit.PropertySize)
-		}
-		for _, total := range totals {
-			if !slices.ContainsFunc(total.loads, func(l *load) bool { return !slices.Contains(set, l) }) {
-				s.need = s.need.plus(total.need)
-			}
+	for _, s := range setsAround(nil, totals) {
+		for _, l := range s.loads {
+			l.totals = totals
 		}
 		// A zone that is overbooked by itself is the cause, and is not reported again in every set that holds it.
-		if slices.ContainsFunc(set, func(l *load) bool { return l.need.n > l.reservation.Count }) {
+		if slices.ContainsFunc(s.loads, func(l *load) bool { return l.need.n > l.reservation.Count }) {
 			continue
 		}
-		for _, l := range set {
+		for _, l := range s.loads {
 			doubts := l.tightest.need.plus(s.need)
 			if s.room() < l.tightest.room() {
 				l.tightest = s
@@ -82,17 +70,61 @@ func tighten(totals map[string]zoneSet) {
 	}
 }
 
-// pools returns the pools that draw on the zone set, sorted.
-func (s zoneSet) pools() []string {
-	var names []string
-	for _, l := range s.loads {
-		for _, c := range l.claims {
-			names = append(names, c.consumer.Resource)
+// setsAround returns the zone sets to try. Nodes that may go anywhere in a set of zones must fit beside all that are bound to part of it.
+// So it tries each spread pool's zones, all zones together, and some further loads, alone and together.
+func setsAround(further []*load, totals map[string]zoneSet) (sets []zoneSet) {
+	var groups [][]*load
+	for _, l := range further {
+		groups = append(groups, []*load{l})
+	}
+	if len(further) > 1 {
+		groups = append(groups, further)
+	}
+	all := slices.Clone(further)
+	for _, zones := range slices.Sorted(maps.Keys(totals)) {
+		groups, all = append(groups, totals[zones].loads), append(all, totals[zones].loads...)
+	}
+	slices.SortFunc(all, byZone)
+	for _, group := range append(groups, slices.Compact(all)) {
+		s := zoneSet{loads: group}
+		for _, l := range group {
+			s.need, s.capacity = s.need.plus(l.need), s.capacity+l.reservation.Count
+			s.need.failed = s.need.failed || l.reservation.Unknown.Has(audit.PropertySize)
+		}
+		for _, total := range totals {
+			if !slices.ContainsFunc(total.loads, func(l *load) bool { return !slices.Contains(group, l) }) {
+				s.need = s.need.plus(total.need)
+			}
+		}
+		sets = append(sets, s)
+	}
+	return sets
+}
+
+// needOf returns one consumer's part of what must fit in the zone set.
+func (s zoneSet) needOf(p *audit.Pass, who *consumer) (n int64) {
+	for _, c := range who.claims {
+		switch within := c.takesRoom && slices.Contains(s.loads, loadsOf(p)[c.reservation]); {
+		case spread(who) && !within:
+			return 0
+		case spread(who):
+			n = c.need(p).n
+		case within:
+			n += c.need(p).n
 		}
 	}
-	slices.Sort(names)
-	return slices.Compact(names)
+	return n
 }
+
+func (s zoneSet) claims() (all []*claim) {
+	for _, l := range s.loads {
+		all = append(all, l.claims...)
+	}
+	return all
+}
+
+// pools returns the pools that draw on the zone set, sorted.
+func (s zoneSet) pools() []string { return resourcesOf(consumersIn(s.claims())) }
 
 // where names the zone set's zones.
 func (s zoneSet) where() string {

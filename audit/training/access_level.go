@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var accessLevel = &audit.Rule{
@@ -29,7 +30,7 @@ var accessLevel = &audit.Rule{
 		case part == nil:
 			f.Actual = "missing"
 			f.Message = fmt.Sprintf("Access level %s does not exist, so it does not admit %s.", d.AccessLevelName, d.Builder())
-			f.Fix = "Create the level and apply the module again, or correct access_level_name."
+			f.Remedies = advice.Say("Create the level and apply the module again, or correct access_level_name.")
 		case a.level(d.AccessLevelName) != no:
 			if a.unread {
 				d.pass.Skip(resource, "")
@@ -37,10 +38,10 @@ var accessLevel = &audit.Rule{
 			return
 		case !part.Level.Any && slices.ContainsFunc(part.Level.Conditions, func(c audit.LevelCondition) bool { return slices.Contains(c.Members, a.member) && a.condition(c) != no }):
 			f.Message = fmt.Sprintf("Access level %s lists %s, but combines its conditions with AND, and another of them shuts it out. Builds inside the perimeter are refused.", name, d.Builder())
-			f.Fix = fmt.Sprintf("Make every condition of %s admit %s. If each is meant to be enough by itself, set combining_function to OR.", name, a.member)
+			f.Remedies = advice.Say(fmt.Sprintf("Make every condition of %s admit %s. If each is meant to be enough by itself, set combining_function to OR.", name, a.member))
 		default:
 			f.Message = fmt.Sprintf("Access level %s does not admit %s. Builds inside the perimeter are refused.", name, d.Builder())
-			f.Fix = fmt.Sprintf("Make the conditions of %s admit %s: one of them if they are combined with OR, and all with AND.", name, a.member)
+			f.Remedies = advice.Say(fmt.Sprintf("Make the conditions of %s admit %s: one of them if they are combined with OR, and all with AND.", name, a.member))
 		}
 		d.report(f)
 	}),

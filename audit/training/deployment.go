@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 // A deployment is one under judgement by one rule.
@@ -41,7 +40,7 @@ func (d deployment) report(f audit.Finding) {
 		f.Project = d.InfraProject
 	}
 	f.Key = f.Project + " " + f.Key
-	d.pass.Report(f)
+	advice.Report(d.pass, f)
 }
 
 // read returns a source's part, or nil if that does not exist. It reports false if the source is not known.
@@ -89,6 +88,7 @@ func holds(policy *audit.TrainingPart, account string, roles []string) bool {
 	})
 }
 
-func gcloud(words ...string) string {
-	return shellescape.QuoteCommand(append([]string{"gcloud"}, words...))
+// grant returns the remedies that add an IAM binding. Without --condition, gcloud prompts or fails on a policy that has conditions.
+func grant(account, role string, command ...string) []audit.Remedy {
+	return advice.Run("", append(command, "--member", "serviceAccount:"+account, "--role", role, "--condition=None")...)
 }

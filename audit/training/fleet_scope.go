@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var fleetScope = &audit.Rule{
@@ -21,7 +22,7 @@ var fleetScope = &audit.Rule{
 				Resource: resource, Field: "name", Expected: d.ScopeID(), Actual: "missing",
 				Message: fmt.Sprintf("The fleet of %s has no scope %s, so the team has no namespace for its grants in %s. If the fleet is in another project, set fleet_project.",
 					d.Live.FleetProject, d.ScopeID(), d.InfraProject),
-				Fix: gcloud("container", "fleet", "scopes", "create", d.ScopeID(), "--project", d.Live.FleetProject),
+				Remedies: advice.Run("If team, env and fleet_project are right, create the scope.", "container", "fleet", "scopes", "create", d.ScopeID(), "--project", d.Live.FleetProject),
 			})
 		}
 	}),

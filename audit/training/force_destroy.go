@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var forceDestroy = &audit.Rule{
@@ -25,8 +26,8 @@ var forceDestroy = &audit.Rule{
 		case slices.Contains([]string{"production", "prod", "prd"}, strings.ToLower(d.Env)):
 			d.report(audit.Finding{
 				Resource: d.Resource, Field: "bucket_force_destroy", Expected: "false", Actual: "true",
-				Message: fmt.Sprintf("bucket_force_destroy is true where env is %s. Destroying or replacing the bucket deletes all build logs with it.", d.Env),
-				Fix:     "Set bucket_force_destroy = false.",
+				Message:  fmt.Sprintf("bucket_force_destroy is true where env is %s. Destroying or replacing the bucket deletes all build logs with it.", d.Env),
+				Remedies: advice.Update(d.Resource, advice.Set("bucket_force_destroy", audit.Switch(false))),
 			})
 		}
 	}),

@@ -40,9 +40,8 @@ var imageAccess = &audit.Rule{
 				name := audit.ParseName(resource).Last()
 				d.report(audit.Finding{
 					Resource: resource, Field: "bindings", Key: email, Expected: role + " for " + email, Actual: "none",
-					Message: fmt.Sprintf("Repository %s lacks the declared read grant for %s. Its nodes cannot pull the training image, unless they have access some other way.", name, email),
-					Fix: gcloud("artifacts", "repositories", "add-iam-policy-binding", name, "--project", d.InfraProject, "--location", d.Region,
-						"--member", "serviceAccount:"+email, "--role", role),
+					Message:  fmt.Sprintf("Repository %s lacks the declared read grant for %s. Its nodes cannot pull the training image, unless they have access some other way.", name, email),
+					Remedies: grant(email, role, "artifacts", "repositories", "add-iam-policy-binding", name, "--project", d.InfraProject, "--location", d.Region),
 				})
 			}
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var input = &audit.Rule{
@@ -17,20 +18,20 @@ var input = &audit.Rule{
 		"fails only part-way through an apply, or is granted roles that nobody can use.",
 	Example: `workerpool_id = "builds/private", without the project and location words.`,
 	Fix:     "Set the variable, in the form that the finding gives.",
-	Source:  "https://github.com/GoogleCloudPlatform/terraform-google-enterprise-application",
+	Source:  moduleSource,
 	Check: each(func(d deployment) {
 		for _, name := range d.Missing {
 			d.report(audit.Finding{
 				Resource: d.Resource, Field: name, Expected: "a value", Actual: "none",
-				Message: fmt.Sprintf("The training module requires %s, which has no value.", name),
-				Fix:     fmt.Sprintf("Set %s.", name),
+				Message:  fmt.Sprintf("The training module requires %s, which has no value.", name),
+				Remedies: advice.Update(d.Resource, advice.Set(name, advice.Choose("a value"))),
 			})
 		}
 		for _, fault := range Faults(d.TrainingDeployment) {
 			d.report(audit.Finding{
 				Resource: d.Resource, Field: fault.Variable, Expected: fault.Form, Actual: fault.Value,
-				Message: fmt.Sprintf("%s is %q, which is not %s.", fault.Variable, fault.Value, fault.Form),
-				Fix:     fmt.Sprintf("Set %s to %s.", fault.Variable, fault.Form),
+				Message:  fmt.Sprintf("%s is %q, which is not %s.", fault.Variable, fault.Value, fault.Form),
+				Remedies: advice.Update(d.Resource, advice.Set(fault.Variable, advice.Choose(fault.Form))),
 			})
 		}
 	}),

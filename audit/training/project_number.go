@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var projectNumber = &audit.Rule{
@@ -24,7 +25,7 @@ var projectNumber = &audit.Rule{
 				Resource: d.Resource, Field: "cluster_project_number", Expected: number, Actual: d.ClusterProjectNumber,
 				Message: fmt.Sprintf("cluster_project_number is %s, but project %s has number %s. The grants for namespace %s reach none of its workloads.",
 					d.ClusterProjectNumber, d.ClusterProject, number, d.ScopeID()),
-				Fix: fmt.Sprintf("Set cluster_project_number to %q in the module's inputs and in the config file, and apply.", number),
+				Remedies: advice.Say(fmt.Sprintf("Set cluster_project_number to %q in the module's inputs and in the config file, and apply.", number)),
 			})
 		}
 	}),

@@ -9,3 +9,5 @@ const googleDocs = "https://docs.cloud.google.com/"
 func Rules() []*audit.Rule {
 	return []*audit.Rule{input, forceDestroy, projectNumber, workerPool, workerPoolGrant, imageAccess, fleetScope, accessLevel, resources}
 }
+
+const moduleSource = "https://github.com/GoogleCloudPlatform/terraform-google-enterprise-application/tree/main/modules/hpc-ai-training-infra"

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 var workerPool = &audit.Rule{
@@ -25,13 +26,13 @@ var workerPool = &audit.Rule{
 		if pool != nil {
 			state = pool.State
 		}
-		switch name := audit.ParseName(resource); state {
+		switch state {
 		case "RUNNING", "UPDATING":
 		case "missing", "DELETING", "DELETED":
 			d.report(audit.Finding{
 				Resource: resource, Field: "state", Expected: "RUNNING", Actual: state,
-				Message: fmt.Sprintf("Worker pool %s is %s. The training image of %s cannot be built.", audit.ShortName(resource), strings.Replace(strings.ToLower(state), "deleting", "being deleted", 1), d.InfraProject),
-				Fix:     gcloud("builds", "worker-pools", "create", name.Last(), "--project", name.Project, "--region", name.Location),
+				Message:  fmt.Sprintf("Worker pool %s is %s. The training image of %s cannot be built.", audit.ShortName(resource), strings.Replace(strings.ToLower(state), "deleting", "being deleted", 1), d.InfraProject),
+				Remedies: advice.Say("Point workerpool_id at a pool that exists. Or have its owner create it again, with the network and machine type that it had. Builds in it are billed."),
 			})
 		default:
 			d.pass.Skip(resource, "")

@@ -54,7 +54,7 @@ func checkPoolGrants(d deployment, project audit.Source) bool {
 				Resource: project.Name, Field: "bindings", Key: email, Expected: role + " for " + email, Actual: "none",
 				Message: fmt.Sprintf("Project %s does not grant %s the use of worker pool %s. Builds from %s are refused, unless it has that through a folder or a group.",
 					project.Project, email, audit.ParseName(s.Name).Last(), d.Live.TriggerProject),
-				Fix: gcloud("projects", "add-iam-policy-binding", project.Project, "--member", "serviceAccount:"+email, "--role", role),
+				Remedies: grant(email, role, "projects", "add-iam-policy-binding", project.Project),
 			})
 		}
 	}

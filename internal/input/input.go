@@ -47,6 +47,8 @@ type Contents struct {
 	// Inventory marks a source as read only if the files prove that what they lack of it does not exist.
 	audit.Inventory
 	Places map[Spot]Place
+	// Origins holds, for each resource that files declare, how its fixes are written.
+	Origins map[string]Origin
 	// Planned marks the resources that files declare rather than observe. They win over observed ones, and are laid over live state.
 	// Unchanged marks those of them that a plan leaves as they are, which do neither.
 	Planned, Unchanged map[string]bool
@@ -99,33 +101,31 @@ func (c *Contents) Locate(resource, field string, at Place) {
 	c.Places[Spot{resource, field}] = at
 }
 
-// Declare records a resource that a file declares, and where.
-func (c *Contents) Declare(resource string, at Place) {
+// Declare records a resource that a file declares, where, and in which format.
+func (c *Contents) Declare(resource string, at Place, origin Origin) {
 	if c.Planned == nil {
 		c.Planned = map[string]bool{}
 	}
-	c.Planned[resource] = true
+	if c.Origins == nil {
+		c.Origins = map[string]Origin{}
+	}
+	c.Planned[resource], c.Origins[resource] = true, origin
 	c.Locate(resource, "", at)
+}
+
+// Changes reports whether the files create, change or delete a resource.
+func (c *Contents) Changes(resource string) bool {
+	return c.Planned[resource] && !c.Unchanged[resource] || c.Deletes(resource)
+}
+
+// Deletes reports whether a plan deletes a resource, or one that it is part of.
+func (c *Contents) Deletes(resource string) bool {
+	return slices.ContainsFunc(c.Deleted, func(gone string) bool { return strings.HasPrefix(resource+"/", gone+"/") })
 }
 
 // Note records something that was not judged.
 func (c *Contents) Note(at Place, format string, args ...any) {
 	c.Notes = append(c.Notes, at.String()+": "+fmt.Sprintf(format, args...))
-}
-
-// PlaceOf returns where a finding's field is written, or else the nearest thing around it, or else a resource that it involves.
-func (c *Contents) PlaceOf(f audit.Finding) Place {
-	for field := f.Field; field != ""; field = field[:max(0, strings.LastIndexByte(field, '.'))] {
-		if at, ok := c.Places[Spot{f.Resource, field}]; ok {
-			return at
-		}
-	}
-	for _, resource := range append([]string{f.Resource, f.Related}, f.Involves...) {
-		if at, ok := c.Places[Spot{Resource: resource}]; ok {
-			return at
-		}
-	}
-	return Place{}
 }
 
 // AddReading records one more reading of a source. One that failed as a whole, or is a page

@@ -8,13 +8,16 @@ import (
 
 // A FutureReservation is a request for capacity at a later date.
 type FutureReservation struct {
-	SelfLink              string     `json:"selfLink"`
-	ReservationName       string     `json:"reservationName"`
-	NamePrefix            string     `json:"namePrefix"`
-	ReservationMode       Enum       `json:"reservationMode"`
-	AggregateReservation  *Aggregate `json:"aggregateReservation"`
-	SpecificSKUProperties struct {
-		TotalCount Int `json:"totalCount"`
+	SelfLink                    string        `json:"selfLink"`
+	ReservationName             string        `json:"reservationName"`
+	NamePrefix                  string        `json:"namePrefix"`
+	ReservationMode             Enum          `json:"reservationMode"`
+	AggregateReservation        *Aggregate    `json:"aggregateReservation"`
+	SpecificReservationRequired bool          `json:"specificReservationRequired"`
+	ShareSettings               ShareSettings `json:"shareSettings"`
+	SpecificSKUProperties       struct {
+		TotalCount         Int                `json:"totalCount"`
+		InstanceProperties InstanceProperties `json:"instanceProperties"`
 	} `json:"specificSkuProperties"`
 	TimeWindow struct {
 		StartTime string `json:"startTime"`
@@ -42,6 +45,9 @@ func (f *FutureReservation) AddTo(inv *audit.Inventory) {
 		Start:    timestamp(f.TimeWindow.StartTime), End: timestamp(f.TimeWindow.EndTime),
 		Count: int64(f.SpecificSKUProperties.TotalCount), Fulfilled: int64(f.Status.FulfilledCount),
 	}
+	shape := Reservation{SpecificReservationRequired: f.SpecificReservationRequired, ShareSettings: f.ShareSettings, AggregateReservation: f.AggregateReservation}
+	shape.SpecificReservation.InstanceProperties = f.SpecificSKUProperties.InstanceProperties
+	out.Shape = shape.Reservation(name)
 	if seconds := f.TimeWindow.Duration.Seconds; out.End.IsZero() && !out.Start.IsZero() && seconds > 0 {
 		out.End = out.Start.Add(time.Duration(seconds) * time.Second)
 	}
@@ -59,11 +65,21 @@ type Commitment struct {
 	SelfLink     string `json:"selfLink"`
 	EndTimestamp string `json:"endTimestamp"`
 	AutoRenew    bool   `json:"autoRenew"`
+	Plan         Enum   `json:"plan"`
+	Resources    []struct {
+		Type Enum `json:"type"`
+	} `json:"resources"`
 }
 
 // AddTo adds the commitment to the inventory.
 func (c *Commitment) AddTo(inv *audit.Inventory) {
-	inv.Commitments = append(inv.Commitments, audit.Commitment{Resource: computeName(c.SelfLink), End: timestamp(c.EndTimestamp), AutoRenew: c.AutoRenew})
+	out := audit.Commitment{
+		Resource: computeName(c.SelfLink), End: timestamp(c.EndTimestamp), AutoRenew: c.AutoRenew, Plan: string(c.Plan), ComputeOnly: len(c.Resources) > 0,
+	}
+	for _, r := range c.Resources {
+		out.ComputeOnly = out.ComputeOnly && (r.Type == "VCPU" || r.Type == "MEMORY")
+	}
+	inv.Commitments = append(inv.Commitments, out)
 }
 
 // An InstanceGroup is a managed instance group.
@@ -86,11 +102,19 @@ func (g *InstanceGroup) AddTo(inv *audit.Inventory) {
 
 // A Block is a reservation block or sub-block.
 type Block struct {
-	SelfLink string `json:"selfLink"`
+	SelfLink   string `json:"selfLink"`
+	Count      Int    `json:"count"`
+	HealthInfo struct {
+		HealthStatus Enum `json:"healthStatus"`
+	} `json:"healthInfo"`
 }
 
 // AddTo adds the block to the inventory.
-func (b *Block) AddTo(inv *audit.Inventory) { inv.Blocks = append(inv.Blocks, computeName(b.SelfLink)) }
+func (b *Block) AddTo(inv *audit.Inventory) {
+	name := computeName(b.SelfLink)
+	inv.Blocks = append(inv.Blocks, name)
+	inv.SetBlock(name, audit.Block{Hosts: int64(b.Count), Health: b.HealthInfo.HealthStatus.specified()})
+}
 
 // A MachineType is a machine type with its built-in hardware.
 type MachineType struct {
@@ -109,7 +133,7 @@ type MachineType struct {
 func (m *MachineType) AddTo(inv *audit.Inventory) {
 	gpus := make([]Accelerator, len(m.Accelerators))
 	for i, a := range m.Accelerators {
-		gpus[i] = Accelerator{a.GuestAcceleratorType, a.GuestAcceleratorCount}
+		gpus[i] = Accelerator{AcceleratorType: a.GuestAcceleratorType, AcceleratorCount: a.GuestAcceleratorCount}
 	}
 	inv.MachineTypes = append(inv.MachineTypes, audit.MachineType{Name: m.Name, Accelerators: accelerators(gpus), BundledDisks: int64(m.BundledLocalSSDs.PartitionCount)})
 }

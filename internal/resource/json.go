@@ -70,6 +70,9 @@ func (e Enum) specified() string {
 	return string(e)
 }
 
+// newerThan reports whether the value is specified and is none of the given words, so that Google has added it since.
+func (e Enum) newerThan(known ...Enum) bool { return e.specified() != "" && !slices.Contains(known, e) }
+
 // lastSegment turns a link into a bare name, and leaves a bare name alone.
 func lastSegment(link string) string { return link[strings.LastIndexByte(link, '/')+1:] }
 

@@ -92,6 +92,7 @@ type onPremHealth struct {
 		} `json:"conditions"`
 	} `json:"status"`
 	ValidationCheck struct {
+		Option Enum `json:"option"`
 		Status struct {
 			Result []struct {
 				State       Enum   `json:"state"`
@@ -111,7 +112,11 @@ func (x *onPremHealth) health() audit.Health {
 			h.Conditions = append(h.Conditions, audit.Condition{Code: cmp.Or(c.Reason, c.Type), Message: c.Message})
 		}
 	}
+	option := x.ValidationCheck.Option
+	h.ChecksWaived = option == "SKIP_VALIDATION_CHECK_BLOCKING" || option == "SKIP_VALIDATION_ALL"
+	h.ChecksUnknown = !h.ChecksWaived && option.newerThan()
 	for _, r := range x.ValidationCheck.Status.Result {
+		h.ChecksUnknown = h.ChecksUnknown || r.State.newerThan("STATE_UNKNOWN", "STATE_FAILURE", "STATE_SKIPPED", "STATE_FATAL", "STATE_WARNING")
 		if r.State == "STATE_FAILURE" || r.State == "STATE_FATAL" {
 			h.FailedChecks = append(h.FailedChecks, audit.ValidationCheck{Category: r.Category, Description: r.Description, Reason: r.Reason, Details: r.Details})
 		}

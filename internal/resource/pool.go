@@ -54,9 +54,30 @@ func (p *NodePool) Pool(name audit.Name, declared *PoolDeclaration) *audit.Pool 
 	}
 	if declared != nil {
 		declared.apply(pool)
+	} else {
+		pool.Unknown |= p.unheardOf()
 	}
 	return pool
 }
+
+// unheardOf returns the properties whose value is newer than pooldrift. In a declaration such a value is a mistake instead.
+func (p *NodePool) unheardOf() (set audit.Property) {
+	if p.Config.ReservationAffinity.ConsumeReservationType.newerThan("NO_RESERVATION", "ANY_RESERVATION", "SPECIFIC_RESERVATION", "ANY_RESERVATION_THEN_FAIL") {
+		set |= audit.PropertyAffinity
+	}
+	if p.PlacementPolicy.Type.newerThan("COMPACT") {
+		set |= audit.PropertyPlacement
+	}
+	if u := p.UpgradeSettings; u != nil && u.Strategy.newerThan("SURGE", "BLUE_GREEN", "SHORT_LIVED") {
+		set |= audit.PropertyUpgrade
+	}
+	if p.Config.HostMaintenancePolicy.MaintenanceInterval.newerThan(maintenanceIntervals...) {
+		set |= audit.PropertyMaintenance
+	}
+	return set
+}
+
+var maintenanceIntervals = []Enum{"AS_NEEDED", "PERIODIC", "RECURRENT"}
 
 // apply gives a pool GKE's defaults for what its file leaves out, and takes away what the file does not know.
 func (d *PoolDeclaration) apply(pool *audit.Pool) {
@@ -92,11 +113,12 @@ func (p *NodePool) fields(name audit.Name) *audit.Pool {
 			MachineType:         config.MachineType,
 			Accelerators:        accelerators(config.Accelerators),
 			SCSIDisks:           int64(config.LocalSSDCount),
-			NVMeDisks:           config.nvmeDisks(),
 			MinCPUPlatform:      config.MinCPUPlatform,
 			PlacementPolicy:     lastSegment(p.PlacementPolicy.PolicyName),
 			MaintenanceInterval: config.HostMaintenancePolicy.MaintenanceInterval.specified(),
 		},
+		GPUOptions:  config.gpuOptions(),
+		NVMeUses:    config.nvmeUses(),
 		Affinity:    audit.Affinity{Type: affinity.ConsumeReservationType.specified(), Key: affinity.Key, Values: affinity.Values},
 		Compact:     p.PlacementPolicy.Type == "COMPACT",
 		TPUTopology: p.PlacementPolicy.TPUTopology,
@@ -104,6 +126,9 @@ func (p *NodePool) fields(name audit.Name) *audit.Pool {
 		SoleTenant: config.soleTenant(), Queued: p.QueuedProvisioning.Enabled,
 		AutoProvisioned: p.Autoscaling.Autoprovisioned,
 		Settings:        p.settings(),
+	}
+	for _, use := range pool.NVMeUses {
+		pool.NVMeDisks += use.Count
 	}
 	if config.MachineType == "" {
 		pool.Unknown |= audit.PropertyMachineType
@@ -149,11 +174,32 @@ func (p *NodePool) settings() audit.Settings {
 	return s
 }
 
-func (c *NodeConfig) nvmeDisks() int64 {
+func (c *NodeConfig) nvmeUses() (uses []audit.DiskUse) {
+	add := func(field string, n Int) {
+		if n != 0 {
+			uses = append(uses, audit.DiskUse{Field: field, Count: int64(n)})
+		}
+	}
 	// The beta field is the older name of the same setting, and the beta API can return both.
-	ephemeral := max(c.EphemeralStorageLocalSSDConfig.LocalSSDCount, c.EphemeralStorageConfig.LocalSSDCount)
-	return int64(ephemeral + c.EphemeralStorageLocalSSDConfig.DataCacheCount + c.LocalNVMeSSDBlockConfig.LocalSSDCount +
-		c.LinuxNodeConfig.SwapConfig.DedicatedLocalSSDProfile.DiskCount)
+	if current, beta := c.EphemeralStorageLocalSSDConfig.LocalSSDCount, c.EphemeralStorageConfig.LocalSSDCount; current >= beta {
+		add("config.ephemeralStorageLocalSsdConfig.localSsdCount", current)
+	} else {
+		add("config.ephemeralStorageConfig.localSsdCount", beta)
+	}
+	add("config.localNvmeSsdBlockConfig.localSsdCount", c.LocalNVMeSSDBlockConfig.LocalSSDCount)
+	add("config.ephemeralStorageLocalSsdConfig.dataCacheCount", c.EphemeralStorageLocalSSDConfig.DataCacheCount)
+	add("config.linuxNodeConfig.swapConfig.dedicatedLocalSsdProfile.diskCount", c.LinuxNodeConfig.SwapConfig.DedicatedLocalSSDProfile.DiskCount)
+	return uses
+}
+
+func (c *NodeConfig) gpuOptions() *audit.GPUOptions {
+	if len(c.Accelerators) == 0 {
+		return nil
+	}
+	a := &c.Accelerators[0]
+	return &audit.GPUOptions{
+		Driver: a.Driver.Version.specified(), Sharing: a.Sharing.Strategy.specified(), PartitionSize: a.PartitionSize, ClientsPerGPU: int64(a.Sharing.Clients),
+	}
 }
 
 func (c *NodeConfig) soleTenant() bool {

@@ -15,16 +15,13 @@ type Reservation struct {
 	SelfLink                    string            `json:"selfLink"`
 	Status                      Enum              `json:"status"`
 	SpecificReservationRequired bool              `json:"specificReservationRequired"`
+	CreationTimestamp           string            `json:"creationTimestamp"`
 	DeleteAtTime                string            `json:"deleteAtTime"`
 	Commitment                  string            `json:"commitment"`
 	LinkedCommitments           []string          `json:"linkedCommitments"`
 	ResourcePolicies            map[string]string `json:"resourcePolicies"`
-	ShareSettings               struct {
-		ShareType  Enum                `json:"shareType"`
-		ProjectMap map[string]struct{} `json:"projectMap"`
-		Projects   []string            `json:"projects"`
-	} `json:"shareSettings"`
-	SpecificReservation struct {
+	ShareSettings               ShareSettings     `json:"shareSettings"`
+	SpecificReservation         struct {
 		Count              Int                `json:"count"`
 		InUseCount         Int                `json:"inUseCount"`
 		AssuredCount       *Int               `json:"assuredCount"`
@@ -47,6 +44,13 @@ type Reservation struct {
 	} `json:"resourceStatus"`
 }
 
+// ShareSettings says which projects may consume a reservation.
+type ShareSettings struct {
+	ShareType  Enum                `json:"shareType"`
+	ProjectMap map[string]struct{} `json:"projectMap"`
+	Projects   []string            `json:"projects"`
+}
+
 // InstanceProperties describes the VMs that a reservation holds.
 type InstanceProperties struct {
 	MachineType         string        `json:"machineType"`
@@ -62,6 +66,15 @@ type InstanceProperties struct {
 type Accelerator struct {
 	AcceleratorType  string `json:"acceleratorType"`
 	AcceleratorCount Int    `json:"acceleratorCount"`
+	// Only a node pool has the rest.
+	PartitionSize string `json:"gpuPartitionSize"`
+	Driver        struct {
+		Version Enum `json:"gpuDriverVersion"`
+	} `json:"gpuDriverInstallationConfig"`
+	Sharing struct {
+		Strategy Enum `json:"gpuSharingStrategy"`
+		Clients  Int  `json:"maxSharedClientsPerGpu"`
+	} `json:"gpuSharingConfig"`
 }
 
 // An Aggregate is a reservation's TPU chips.
@@ -93,6 +106,28 @@ func (a *Aggregate) family() string {
 	return strings.ToLower(words[strings.LastIndexByte(words, '_')+1:])
 }
 
+// families counts the chips of each family apart, if there are several.
+func (a *Aggregate) families() (all []audit.TPUChips) {
+	of := func(chips Accelerator) *audit.TPUChips {
+		family := cmp.Or(lastSegment(chips.AcceleratorType), a.family())
+		i := slices.IndexFunc(all, func(c audit.TPUChips) bool { return c.Family == family })
+		if i < 0 {
+			i, all = len(all), append(all, audit.TPUChips{Family: family})
+		}
+		return &all[i]
+	}
+	for _, r := range a.ReservedResources {
+		of(r.Accelerator).Count += int64(r.Accelerator.AcceleratorCount)
+	}
+	if len(all) < 2 {
+		return nil
+	}
+	for _, r := range a.InUseResources {
+		of(r.Accelerator).InUse += int64(r.Accelerator.AcceleratorCount)
+	}
+	return all
+}
+
 // AddTo adds the reservation to the inventory.
 func (r *Reservation) AddTo(inv *audit.Inventory) {
 	inv.Reservations = append(inv.Reservations, r.Reservation(audit.ParseName(r.SelfLink)))
@@ -112,14 +147,17 @@ func (r *Reservation) Reservation(name audit.Name) *audit.Reservation {
 		},
 		Machine: specific.InstanceProperties.machine(),
 		Count:   int64(specific.Count), InUse: int64(specific.InUseCount), Assured: (*int64)(specific.AssuredCount),
+		CreatedAt:      timestamp(r.CreationTimestamp),
 		DeleteAt:       timestamp(r.DeleteAtTime),
 		MaintenanceAt:  timestamp(status.ReservationMaintenance.UpcomingGroupMaintenance.WindowStartTime),
 		Degraded:       status.HealthInfo.HealthStatus == "DEGRADED",
 		DegradedBlocks: int64(status.HealthInfo.DegradedBlockCount),
+		Unknown:        r.unheardOf(),
 	}
 	if a := r.AggregateReservation; a != nil {
 		out.TPU = &audit.TPU{Family: a.family(), Workload: a.WorkloadType.specified()}
 		out.Count, out.InUse = a.ReservedResources.count(), a.InUseResources.count()
+		out.Families = a.families()
 	} else if out.MachineType == "" {
 		out.Unknown |= audit.PropertyMachineType
 	}
@@ -140,6 +178,23 @@ func (r *Reservation) Reservation(name audit.Name) *audit.Reservation {
 		}
 	}
 	return out
+}
+
+// unheardOf returns the properties whose value is newer than pooldrift.
+func (r *Reservation) unheardOf() (set audit.Property) {
+	properties := &r.SpecificReservation.InstanceProperties
+	for _, disk := range properties.LocalSSDs {
+		if disk.Interface.newerThan("SCSI", "NVME") {
+			set |= audit.PropertyLocalSSD
+		}
+	}
+	if properties.MaintenanceInterval.newerThan(maintenanceIntervals...) {
+		set |= audit.PropertyMaintenance
+	}
+	if r.ResourceStatus.HealthInfo.HealthStatus.newerThan("HEALTHY", "DEGRADED") {
+		set |= audit.PropertyHealth
+	}
+	return set
 }
 
 func (p *InstanceProperties) machine() audit.Machine {

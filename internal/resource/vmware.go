@@ -42,9 +42,10 @@ type DataplaneV2 struct {
 
 // A VMwareControlPlane is the number and size of a cluster's control plane nodes.
 type VMwareControlPlane struct {
-	CPUs     Int  `json:"cpus"`
-	Memory   Int  `json:"memory"`
-	Replicas *Int `json:"replicas"`
+	CPUs       Int    `json:"cpus"`
+	Memory     Int    `json:"memory"`
+	Replicas   *Int   `json:"replicas"`
+	AutoResize Switch `json:"autoResizeConfig"`
 }
 
 // AddTo adds the cluster to the inventory.
@@ -59,7 +60,7 @@ func (x *VMwareCluster) Cluster(d OnPremDeclaration) *audit.OnPremCluster {
 	c.Advanced, c.ControlPlaneV2 = x.EnableAdvancedCluster, x.EnableControlPlaneV2
 	if node := x.ControlPlaneNode; node != nil {
 		d.New = d.New && !c.Admin // The defaults are those of user clusters.
-		c.ControlPlane = node.size(d)
+		c.ControlPlane, c.AutoResize = node.size(d), node.AutoResize.Enabled
 	}
 	c.GatewayUsers = x.GatewayUsers
 	c.ProxyCredentials = bool(x.Proxy.Credentials)
@@ -83,6 +84,10 @@ func (x *VMwareCluster) Cluster(d OnPremDeclaration) *audit.OnPremCluster {
 	}
 	if x.NetworkConfig == nil && x.LoadBalancer == nil { // In the basic view a flag that is absent may still be on.
 		c.Unknown |= audit.OnPremControlPlaneV2 | audit.OnPremAdvanced | audit.OnPremNodeSize | audit.OnPremUsers
+	}
+	if c.State != "" && c.Advanced && c.LoadBalancer.Kind == audit.ManualLB && c.Network.ControlPlaneBlock == nil {
+		// Only a cluster with topology domains exists without the block, and the API does not show where that keeps these.
+		c.Unknown |= audit.OnPremControlPlaneIPs | audit.OnPremHostConfig
 	}
 	c.Network.VCenter = x.VCenter.Address
 	c.LoadBalancer.DisableBundledIngress = x.DisableBundledIngress

@@ -1,6 +1,10 @@
 package resource
 
-import "github.com/pooldrift/pooldrift/audit"
+import (
+	"slices"
+
+	"github.com/pooldrift/pooldrift/audit"
+)
 
 // A VMwareNodePool is a node pool of a user cluster on VMware.
 type VMwareNodePool struct {
@@ -52,6 +56,9 @@ func (x *VMwareNodePool) Pool(d OnPremDeclaration) *audit.OnPremPool {
 		p.CPUs, p.MemoryMB, p.BootDiskGB = d.size(c.CPUs, defaultCPUs), d.size(c.MemoryMB, defaultMemoryMB), d.size(c.BootDiskSizeGB, defaultBootDiskGB)
 		p.Replicas, p.LoadBalancer = (*int64)(c.Replicas), c.EnableLoadBalancer
 		p.Taints, p.Labels = taints(c.Taints), c.Labels
+		if x.State != "" && slices.ContainsFunc(c.Taints, func(t Taint) bool { return t.Effect.newerThan("NO_SCHEDULE", "PREFER_NO_SCHEDULE", "NO_EXECUTE") }) {
+			p.Unknown |= audit.OnPremTaints
+		}
 	} else {
 		p.Unknown |= audit.OnPremImage | audit.OnPremNodeSize | audit.OnPremReplicas | audit.OnPremLoadBalancer | audit.OnPremTaints | audit.OnPremLabels
 	}

@@ -9,7 +9,6 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/gcp/console"
@@ -61,10 +60,8 @@ func writeHTML(w io.Writer, r *Report) error {
 	rules, projects := map[string]bool{}, map[string]bool{}
 	for _, a := range append([]section{{findings: s.open}}, s.sections()...) {
 		for _, f := range a.findings {
-			e := entry{Finding: f, Label: a.label, Link: console.Link(f.Resource), Advice: f.Fix}
-			if i := strings.Index(f.Fix, "gcloud "); i >= 0 {
-				e.Advice, e.Command = f.Fix[:i], f.Fix[i:]
-			}
+			e := entry{Finding: f, Label: a.label, Link: console.Link(f.Resource)}
+			e.Advice, e.Command = text.SplitFix(f.Fix)
 			p.Entries = append(p.Entries, e)
 			rules[f.Rule], projects[cmp.Or(f.Project, audit.Unnamed)] = true, true
 		}

@@ -58,7 +58,11 @@ func finding(f audit.Finding, notes ...string) string {
 
 func details(f audit.Finding, notes ...string) []string {
 	lines := append(sentences(f.Message), notes...)
-	if f.Fix != "" {
+	// A command has a line of its own, to be copied whole.
+	switch prose, command := text.SplitFix(f.Fix); {
+	case prose != "" && command != "":
+		lines = append(lines, "Fix: "+prose, "  "+command)
+	case f.Fix != "":
 		lines = append(lines, "Fix: "+f.Fix)
 	}
 	return lines

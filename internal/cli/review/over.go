@@ -31,6 +31,8 @@ func (l Live) Over(ctx context.Context, c *input.Contents) *Verdict {
 
 	v := after.verdict(ctx, targets, will)
 	v.Notes, v.Before = append(v.Notes, c.Notes...), map[string]audit.Finding{}
+	// Drift is between a baseline and live state as it is, whatever the files would do.
+	v.Findings = slices.DeleteFunc(v.Findings, func(f audit.Finding) bool { return isDrift(f.Rule) })
 	remains := map[string]bool{}
 	for _, f := range v.Findings {
 		remains[f.ID] = true
@@ -50,6 +52,8 @@ func (v *Verdict) compare(was, will *survey.Outcome, remains map[string]bool) {
 	for _, f := range was.Findings {
 		switch v.Before[f.ID] = f; {
 		case remains[f.ID]:
+		case isDrift(f.Rule):
+			v.Findings = append(v.Findings, f)
 		case f.Rule == audit.Coverage.ID:
 			// A deleted reservation no longer asks who uses it, but that they could not be read matters all the more.
 			v.Findings = append(v.Findings, f)
@@ -67,7 +71,7 @@ func (l Live) leftOver(ctx context.Context, c *input.Contents) []audit.Finding {
 		c.Add(&reading.Found)
 		c.MarkRead(s, reading.Gaps...)
 	}
-	alone := slices.DeleteFunc(slices.Clone(l.Surveyor.Rules), func(r *audit.Rule) bool { return strings.HasPrefix(r.ID, "declared.") })
+	alone := slices.DeleteFunc(slices.Clone(l.Surveyor.Rules), func(r *audit.Rule) bool { return isDrift(r.ID) })
 	// Without their pools, the reservations that were read for it cannot be judged themselves.
 	return slices.DeleteFunc(Files(c, false, alone).Findings, func(f audit.Finding) bool {
 		return placed(f.Resource) && strings.HasPrefix(f.Resource, "//compute.googleapis.com/")

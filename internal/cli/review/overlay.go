@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -52,7 +53,7 @@ func (o overlay) neighbours(ctx context.Context, s survey.Scope, targets []audit
 		for _, outcome := range byTarget {
 			projects = append(projects, outcome.Memory.Claimants...)
 			for _, pool := range outcome.Inventory.Pools {
-				if o.Planned[pool.Resource] && !o.Unchanged[pool.Resource] {
+				if o.Changes(pool.Resource) {
 					projects = append(projects, survey.Owner(outcome.Inventory, pool.Affinity))
 				}
 			}
@@ -91,12 +92,28 @@ func (o overlay) read(ctx context.Context, s audit.Source) source.Reading {
 	for _, name := range laid.Resources() {
 		replaced[name] = true
 	}
-	found.Remove(func(name string) bool {
-		return replaced[name] || slices.ContainsFunc(o.Deleted, func(gone string) bool { return strings.HasPrefix(name+"/", gone+"/") })
-	})
+	found.Remove(func(name string) bool { return replaced[name] || o.Deletes(name) })
 	found.Add(&laid)
+	if s.Kind == audit.Reservations {
+		found.Add(o.classesOn(s.Project))
+	}
 	reading.Found = found
 	return reading
+}
+
+// classesOn returns the priorities of ComputeClasses that may draw on a project's reservations, which are then not idle.
+func (o overlay) classesOn(project string) *audit.Inventory {
+	classes := new(audit.Inventory)
+	for _, class := range o.ComputeClasses {
+		class.Priorities = slices.DeleteFunc(slices.Clone(class.Priorities), func(p audit.Priority) bool {
+			owner := cmp.Or(survey.Owner(&o.Inventory, p.Affinity), p.Project)
+			return owner != project && owner != audit.Unnamed
+		})
+		if len(class.Priorities) > 0 {
+			classes.ComputeClasses = append(classes.ComputeClasses, class)
+		}
+	}
+	return classes
 }
 
 // inherit gives each laid resource what a file cannot know of the live one that it replaces.
@@ -105,6 +122,7 @@ func inherit(laid, live *audit.Inventory) {
 		if j := slices.IndexFunc(live.Reservations, func(r *audit.Reservation) bool { return r.Resource == planned.Resource }); j >= 0 && planned.Unknown.Has(audit.PropertyUsage) {
 			r, was := *planned, live.Reservations[j]
 			r.Status, r.InUse, r.UseByProject, r.Commitments, r.Assured = was.Status, was.InUse, was.UseByProject, was.Commitments, nil
+			r.CreatedAt = was.CreatedAt
 			r.Unknown &^= audit.PropertyUsage
 			laid.Reservations[i] = &r
 		}

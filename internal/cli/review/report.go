@@ -20,7 +20,9 @@ func (v *Verdict) Report(c *config.Config, files *input.Contents) *report.Report
 		Usages:   func() []reservation.Usage { return reservation.UsagesIn(inv) },
 		Findings: make([]report.Finding, 0, len(v.Findings)),
 	}
+	rewrite := files.Rewriter(inv, v.baseline)
 	for _, f := range v.Findings {
+		rewrite(&f)
 		was, known := v.Before[f.ID]
 		existing := known && was.Severity.Rank() >= f.Severity.Rank()
 		if c.Apply(&f, now) {

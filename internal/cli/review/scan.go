@@ -97,12 +97,15 @@ func claimantsIn(outcomes map[audit.Target]*survey.Outcome) map[string][]string 
 	return claimants
 }
 
-// verdict joins the outcomes, with each source once however many targets read it. Baselines stay out, so that they are never saved.
+// verdict joins the outcomes, with each source once however many targets read it. Baselines stay out of the inventory, so that they are never saved.
 func (l Live) verdict(ctx context.Context, targets []audit.Target, outcomes map[audit.Target]*survey.Outcome) *Verdict {
-	v := &Verdict{Inventory: &audit.Inventory{Now: time.Now().UTC()}}
+	v := &Verdict{Inventory: &audit.Inventory{Now: time.Now().UTC()}, baseline: new(audit.Inventory)}
 	for _, target := range targets {
 		o := outcomes[target]
 		v.Findings, v.Projects = append(v.Findings, o.Findings...), append(v.Projects, target.Project)
+		if o.Inventory.Declared != nil {
+			v.baseline.Add(o.Inventory.Declared)
+		}
 		for _, s := range slices.SortedFunc(maps.Keys(o.Inventory.Read), audit.CompareSources) {
 			if s.Kind == audit.Baselines && len(o.Inventory.Read[s]) == 0 && o.Inventory.Declared == nil {
 				v.Notes = []string{lockedNote}

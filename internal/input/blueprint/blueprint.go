@@ -222,7 +222,7 @@ func adopt(all, own *input.Contents) {
 	for _, pool := range slices.Backward(own.Pools) {
 		if !added[pool.Resource] {
 			added[pool.Resource], all.Pools = true, append(all.Pools, pool)
-			all.Declare(pool.Resource, input.Place{})
+			all.Declare(pool.Resource, input.Place{}, own.Origins[pool.Resource])
 			delete(all.Unchanged, pool.Resource)
 			delete(all.Context, pool.Project)
 		}

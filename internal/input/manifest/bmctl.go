@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 	"github.com/pooldrift/pooldrift/internal/input"
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
@@ -30,6 +31,7 @@ type bmctlCluster struct {
 		Network struct {
 			Pods           bmctlRanges `yaml:"pods"`
 			Services       bmctlRanges `yaml:"services"`
+			Flat           bool        `yaml:"flatIPv4"`
 			BundledIngress *bool       `yaml:"bundledIngress"`
 		} `yaml:"clusterNetwork"`
 		LoadBalancer bmctlBalancer `yaml:"loadBalancer"`
@@ -81,25 +83,6 @@ type bmctlPool struct {
 	Spec     bmctlNodes `yaml:"spec"`
 }
 
-var bmctlClusterFields = []spelling{
-	{"bareMetalVersion", "spec.anthosBareMetalVersion"},
-	{"controlPlane", "spec.controlPlane.nodePoolSpec.nodes"},
-	{"networkConfig", "spec.clusterNetwork"},
-	{"networkConfig.islandModeCidr.podAddressCidrBlocks", "spec.clusterNetwork.pods.cidrBlocks"},
-	{"networkConfig.islandModeCidr.serviceAddressCidrBlocks", "spec.clusterNetwork.services.cidrBlocks"},
-	{"loadBalancer", "spec.loadBalancer"},
-	{"loadBalancer.vipConfig.controlPlaneVip", "spec.loadBalancer.vips.controlPlaneVIP"},
-	{"loadBalancer.vipConfig.ingressVip", "spec.loadBalancer.vips.ingressVIP"},
-	{"loadBalancer.metalLbConfig.addressPools", "spec.loadBalancer.addressPools"},
-	{"loadBalancer.metalLbConfig.loadBalancerNodePoolConfig", "spec.loadBalancer.nodePoolSpec"},
-	{"loadBalancer.bgpLbConfig.addressPools", "spec.loadBalancer.addressPools"},
-	{"loadBalancer.bgpLbConfig.loadBalancerNodePoolConfig", "spec.loadBalancer.nodePoolSpec"},
-	{"loadBalancer.bgpLbConfig.bgpPeerConfigs", "spec.loadBalancer.bgpPeers"},
-	{"nodeConfig", "spec.nodeConfig.podDensity.maxPodsPerNode"},
-	{"proxy", "spec.proxy.url"},
-	{"securityConfig", "spec.clusterSecurity.authorization.clusterAdmin.gcpAccounts"},
-}
-
 func (r *reader) bareMetalCluster(n *yaml.Node) error {
 	var x bmctlCluster
 	if err := decode(r.file, n, "the bare metal Cluster", &x); err != nil {
@@ -110,8 +93,7 @@ func (r *reader) bareMetalCluster(n *yaml.Node) error {
 		r.Note(placeOf(r.file, n), "the load balancer is not judged: loadBalancer.mode is neither bundled nor manual")
 	}
 	r.OnPremClusters = append(r.OnPremClusters, c)
-	r.Declare(c.Resource, placeOf(r.file, n))
-	locate(r.Contents, c.Resource, r.file, n, bmctlClusterFields)
+	declare(r.Contents, c.Resource, r.file, n, advice.Bmctl)
 	r.MarkRead(poolSource(audit.BareMetalNodePools, c.Resource))
 	return nil
 }
@@ -136,6 +118,9 @@ func (x *bmctlCluster) cluster() *audit.OnPremCluster {
 	api.Proxy.Credentials = resource.CredentialsIn(spec.Proxy.URL)
 
 	declared := resource.OnPremDeclaration{New: true, Unknown: audit.OnPremAdminMembership}
+	if spec.Network.Flat { // Pods then take their addresses from ClusterCIDRConfigs.
+		ranges.PodCIDRs, declared.Unknown = nil, declared.Unknown|audit.OnPremPodCIDRs
+	}
 	var known bool
 	if api.LoadBalancer, known = spec.LoadBalancer.api(); !known {
 		declared.Unknown |= audit.OnPremLoadBalancer | audit.OnPremAddressPools
@@ -220,11 +205,7 @@ func addBareMetalPool(to *input.Contents, file string, entry located[bmctlPool])
 	}
 	api := &resource.BareMetalNodePool{Name: cluster + "/" + string(audit.BareMetalNodePools) + "/" + segment(x.Metadata.Name), NodePoolConfig: new(x.Spec.api())}
 	pool := api.Pool(resource.OnPremDeclaration{New: true})
-	if len(found) == 1 && x.Metadata.Name == x.Spec.Cluster && slices.Equal(pool.NodeIPs, found[0].Network.ControlPlaneIPs) {
-		return // A running cluster lists its control plane as a pool of its own name.
-	}
 	// What a file declares replaces what an export shows.
 	to.OnPremPools = append(slices.DeleteFunc(to.OnPremPools, func(p *audit.OnPremPool) bool { return p.Resource == pool.Resource }), pool)
-	to.Declare(pool.Resource, placeOf(file, entry.node))
-	locate(to, pool.Resource, file, entry.node, []spelling{{"name", "metadata.name"}, {"nodePoolConfig", "spec.nodes"}})
+	declare(to, pool.Resource, file, entry.node, advice.BmctlPool)
 }

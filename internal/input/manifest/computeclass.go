@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 type computeClass struct {
@@ -63,26 +64,33 @@ type specificReservation struct {
 	} `yaml:"reservationBlock"`
 }
 
-var (
-	affinityTypes = map[string]string{"Specific": "SPECIFIC_RESERVATION", "AnyBestEffort": "ANY_RESERVATION", "AnyThenFail": "ANY_RESERVATION_THEN_FAIL", "None": "NO_RESERVATION"}
-	// tpuMachines gives, for each TPU type, its machine types' name up to the number of chips.
-	tpuMachines = map[string]string{
-		"tpu-v3-device": "ct3-hightpu", "tpu-v3-slice": "ct3p-hightpu", "tpu-v4-podslice": "ct4p-hightpu",
-		"tpu-v5-lite-device": "ct5l-hightpu", "tpu-v5-lite-podslice": "ct5lp-hightpu", "tpu-v5p-slice": "ct5p-hightpu",
-		"tpu-v6e-slice": "ct6e-standard", "tpu7x": "tpu7x-standard",
+// affinityType returns the API's word for a class's affinity, or the class's own if there is none.
+func affinityType(affinity string) string {
+	for api, own := range advice.ClassAffinities {
+		if own == affinity {
+			return api
+		}
 	}
-)
+	return affinity
+}
 
-// computeClass makes a demand of each reservation that a priority names.
+// tpuMachines gives, for each TPU type, its machine types' name up to the number of chips.
+var tpuMachines = map[string]string{
+	"tpu-v3-device": "ct3-hightpu", "tpu-v3-slice": "ct3p-hightpu", "tpu-v4-podslice": "ct4p-hightpu",
+	"tpu-v5-lite-device": "ct5l-hightpu", "tpu-v5-lite-podslice": "ct5lp-hightpu", "tpu-v5p-slice": "ct5p-hightpu",
+	"tpu-v6e-slice": "ct6e-standard", "tpu7x": "tpu7x-standard",
+}
+
+// computeClass makes a demand of each reservation that a priority names, and one of each priority that takes any.
 func (r *reader) computeClass(n *yaml.Node) error {
 	var x computeClass
 	if err := decode(r.file, n, "the ComputeClass", &x); err != nil {
 		return err
 	}
-	class := &class{file: r.file, name: cmp.Or(x.Metadata.Name, audit.Unnamed)}
+	class := &class{file: r.file, node: n, name: cmp.Or(x.Metadata.Name, audit.Unnamed)}
 	for _, p := range x.Spec.Priorities {
 		named := p.value.Reservations.Specific
-		if len(named) == 0 && p.value.Reservations.Affinity == "Specific" {
+		if len(named) == 0 && slices.Contains([]string{"Specific", "AnyBestEffort", "AnyThenFail"}, p.value.Reservations.Affinity) {
 			named = append(named, located[specificReservation]{node: p.node})
 		}
 		for _, entry := range named {
@@ -108,7 +116,7 @@ func (x *priority) asks(r specificReservation, defaults zoneList) audit.Priority
 			MinCPUPlatform:  x.MinCPUPlatform,
 			PlacementPolicy: x.Placement.Policy,
 		},
-		Affinity:    audit.Affinity{Type: cmp.Or(affinityTypes[x.Reservations.Affinity], x.Reservations.Affinity), Key: "compute.googleapis.com/reservation-name"},
+		Affinity:    audit.Affinity{Type: affinityType(x.Reservations.Affinity), Key: "compute.googleapis.com/reservation-name"},
 		TPUTopology: x.TPU.Topology,
 		Spot:        x.Spot,
 		FlexStart:   x.FlexStart.Enabled,
@@ -120,6 +128,11 @@ func (x *priority) asks(r specificReservation, defaults zoneList) audit.Priority
 		if len(zones) > 0 {
 			asked.Zones = slices.Compact(slices.Sorted(slices.Values(zones)))
 		}
+	}
+	if len(x.Location.Zones) > 0 {
+		asked.ZonesFrom = "location.zones"
+	} else if len(defaults.Zones) > 0 {
+		asked.ZonesFrom = "priorityDefaults.location.zones"
 	}
 	if x.GPU != (audit.Accelerator{}) {
 		asked.Accelerators = []audit.Accelerator{x.GPU}

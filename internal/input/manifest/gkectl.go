@@ -3,12 +3,14 @@ package manifest
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
@@ -37,15 +39,22 @@ type gkectlCluster struct {
 		PodCIDR      string  `yaml:"podCIDR"`
 		ControlPlane ipBlock `yaml:"controlPlaneIPBlock"`
 	} `yaml:"network"`
-	LoadBalancer gkectlBalancer        `yaml:"loadBalancer"`
-	MasterNode   gkectlNodes           `yaml:"masterNode"`
-	NodePools    []located[gkectlPool] `yaml:"nodePools"`
+	LoadBalancer gkectlBalancer `yaml:"loadBalancer"`
+	MasterNode   struct {
+		Nodes      gkectlNodes     `yaml:",inline"`
+		AutoResize resource.Switch `yaml:"autoResize"`
+		Balancer   struct {
+			Mode string `yaml:"mode"`
+		} `yaml:"controlPlaneLoadBalancer"`
+	} `yaml:"masterNode"`
+	NodePools []located[gkectlPool] `yaml:"nodePools"`
 }
 
 type gkectlNodes struct {
 	CPUs     resource.Int  `yaml:"cpus"`
 	MemoryMB resource.Int  `yaml:"memoryMB"`
 	Replicas *resource.Int `yaml:"replicas"`
+	Domains  []string      `yaml:"topologyDomains"`
 }
 
 type gkectlBalancer struct {
@@ -84,49 +93,6 @@ type gkectlPool struct {
 	} `yaml:"autoscaling"`
 }
 
-var gkectlClusterFields = []spelling{
-	{"name", "name"},
-	{"onPremVersion", "gkeOnPremVersion"},
-	{"enableControlPlaneV2", "enableControlplaneV2"},
-	{"dataplaneV2", "enableDataplaneV2"},
-	{"vcenter", "vCenter.address"},
-	{"controlPlaneNode", "masterNode"},
-	{"controlPlaneNode.cpus", "masterNode.cpus"},
-	{"controlPlaneNode.memory", "masterNode.memoryMB"},
-	{"controlPlaneNode.replicas", "masterNode.replicas"},
-	{"networkConfig", "network"},
-	{"networkConfig.podAddressCidrBlocks", "network.podCIDR"},
-	{"networkConfig.serviceAddressCidrBlocks", "network.serviceCIDR"},
-	{"networkConfig.hostConfig", "network.hostConfig"},
-	{"networkConfig.hostConfig.dnsServers", "network.hostConfig.dnsServers"},
-	{"networkConfig.hostConfig.ntpServers", "network.hostConfig.ntpServers"},
-	{"networkConfig.staticIpConfig", "network.ipMode.ipBlockFilePath"},
-	{"networkConfig.controlPlaneV2Config", "network.controlPlaneIPBlock"},
-	{"networkConfig.controlPlaneV2Config.controlPlaneIpBlock.netmask", "network.controlPlaneIPBlock.netmask"},
-	{"networkConfig.controlPlaneV2Config.controlPlaneIpBlock.gateway", "network.controlPlaneIPBlock.gateway"},
-	{"networkConfig.controlPlaneV2Config.controlPlaneIpBlock.ips", "network.controlPlaneIPBlock.ips"},
-	{"loadBalancer", "loadBalancer"},
-	{"loadBalancer.vipConfig.controlPlaneVip", "loadBalancer.vips.controlPlaneVIP"},
-	{"loadBalancer.vipConfig.ingressVip", "loadBalancer.vips.ingressVIP"},
-	{"loadBalancer.metalLbConfig", "loadBalancer.metalLB.addressPools"},
-	{"loadBalancer.manualLbConfig", "loadBalancer.manualLB"},
-	{"nodePools", "nodePools"},
-}
-
-var gkectlPoolFields = []spelling{
-	{"name", "name"},
-	{"onPremVersion", "gkeOnPremVersion"},
-	{"nodePoolAutoscaling", "autoscaling"},
-	{"config.cpus", "cpus"},
-	{"config.memoryMb", "memoryMB"},
-	{"config.replicas", "replicas"},
-	{"config.bootDiskSizeGb", "bootDiskSizeGB"},
-	{"config.imageType", "osImageType"},
-	{"config.labels", "labels"},
-	{"config.taints", "taints"},
-	{"config.enableLoadBalancer", "enableLoadBalancer"},
-}
-
 func (r *reader) userCluster(n *yaml.Node) error {
 	var x gkectlCluster
 	if err := decode(r.file, n, "the user cluster file", &x); err != nil {
@@ -134,8 +100,7 @@ func (r *reader) userCluster(n *yaml.Node) error {
 	}
 	c := x.cluster()
 	r.OnPremClusters = append(r.OnPremClusters, c)
-	r.Declare(c.Resource, placeOf(r.file, n))
-	locate(r.Contents, c.Resource, r.file, n, gkectlClusterFields)
+	declare(r.Contents, c.Resource, r.file, n, advice.Gkectl)
 	r.MarkRead(poolSource(audit.VMwareNodePools, c.Resource))
 	if c.LoadBalancer.Kind == "" {
 		r.Note(placeOf(r.file, n), "the load balancer is not judged: loadBalancer.kind is not MetalLB, ManualLB, F5BigIP or Seesaw")
@@ -146,32 +111,43 @@ func (r *reader) userCluster(n *yaml.Node) error {
 			return fmt.Errorf("%s: a second node pool is named %q; give each a name of its own", at, entry.value.Name)
 		}
 		r.OnPremPools = append(r.OnPremPools, pool)
-		r.Declare(pool.Resource, at)
-		locate(r.Contents, pool.Resource, r.file, entry.node, gkectlPoolFields)
+		declare(r.Contents, pool.Resource, r.file, entry.node, advice.GkectlPool)
 	}
+	request := blockRequest{cluster: c, from: r.file, path: x.Network.IPMode.BlockFile, domains: x.namesDomains()}
 	switch mode := x.Network.IPMode; strings.ToLower(mode.Type) {
 	case "", "dhcp":
+		if request.mayHoldControlPlane() {
+			r.Later(r.file, request.fulfil)
+		}
 	case "static":
-		r.Later(r.file, blockRequest{cluster: c, from: r.file, path: mode.BlockFile}.fulfil)
+		r.Later(r.file, request.fulfil)
 	default:
 		return fmt.Errorf("%s: network.ipMode.type is %q, where dhcp or static is expected", placeOf(r.file, cmp.Or(find(n, "network.ipMode.type"), n)), mode.Type)
 	}
 	return nil
 }
 
+func (x *gkectlCluster) namesDomains() bool {
+	return len(x.MasterNode.Nodes.Domains) > 0 || slices.ContainsFunc(x.NodePools, func(pool located[gkectlPool]) bool { return len(pool.value.Nodes.Domains) > 0 })
+}
+
 // cluster spells the file as the API would, and maps that.
 func (x *gkectlCluster) cluster() *audit.OnPremCluster {
 	// The admin cluster is given to gkectl by its kubeconfig, and the proxy is the admin cluster's.
 	declared := resource.OnPremDeclaration{New: true, Unknown: audit.OnPremAdminMembership | audit.OnPremUsers | audit.OnPremProxy}
+	master := x.MasterNode.Nodes
 	api := &resource.VMwareCluster{
 		Name:                  x.Enrolment.resource(audit.VMwareClusters, x.Name),
 		OnPremVersion:         x.Version,
 		DisableBundledIngress: x.DisableBundledIngress,
 		DataplaneV2:           &resource.DataplaneV2{AdvancedNetworking: x.AdvancedNetworking},
-		ControlPlaneNode:      &resource.VMwareControlPlane{CPUs: x.MasterNode.CPUs, Memory: x.MasterNode.MemoryMB, Replicas: x.MasterNode.Replicas},
+		ControlPlaneNode:      &resource.VMwareControlPlane{CPUs: master.CPUs, Memory: master.MemoryMB, Replicas: master.Replicas, AutoResize: x.MasterNode.AutoResize},
 		NetworkConfig:         x.network(),
 	}
 	api.LocalName, api.VCenter.Address = x.Name, x.VCenter.Address
+	if len(api.NetworkConfig.ServiceCIDRs) == 0 { // gkectl may have a default for it too.
+		declared.Unknown |= audit.OnPremServiceCIDRs
+	}
 	var known bool
 	if api.LoadBalancer, known = x.LoadBalancer.api(); !known {
 		declared.Unknown |= audit.OnPremLoadBalancer | audit.OnPremAddressPools
@@ -195,14 +171,20 @@ func (x *gkectlCluster) cluster() *audit.OnPremCluster {
 	if x.Advanced == nil && minor > 0 && minor < 32 {
 		declared.Unknown &^= audit.OnPremAdvanced
 	}
-	return api.Cluster(declared)
+	c := api.Cluster(declared)
+	c.LoadBalancer.ManualControlPlane = strings.EqualFold(x.MasterNode.Balancer.Mode, "manual")
+	return c
 }
 
+const defaultPodCIDR = "192.168.0.0/16"
+
 func (x *gkectlCluster) network() *resource.VMwareNetwork {
-	n := &resource.VMwareNetwork{PodCIDRs: strings.Fields(x.Network.PodCIDR), ServiceCIDRs: strings.Fields(x.Network.ServiceCIDR)}
+	n := &resource.VMwareNetwork{PodCIDRs: strings.Fields(cmp.Or(x.Network.PodCIDR, defaultPodCIDR)), ServiceCIDRs: strings.Fields(x.Network.ServiceCIDR)}
 	n.DHCP.Enabled = !strings.EqualFold(x.Network.IPMode.Type, "static")
 	n.HostConfig.DNSServers, n.HostConfig.NTPServers = x.Network.HostConfig.DNS, x.Network.HostConfig.NTP
-	n.ControlPlaneV2.Block = new(x.Network.ControlPlane.api())
+	marked, block := x.Network.ControlPlane.split()
+	block.IPs = append(block.IPs, marked.IPs...)
+	n.ControlPlaneV2.Block = &block
 	return n
 }
 

@@ -12,6 +12,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 	"github.com/pooldrift/pooldrift/internal/input"
 	"github.com/pooldrift/pooldrift/internal/resource"
 	"github.com/pooldrift/pooldrift/internal/text"
@@ -21,8 +22,9 @@ const (
 	// maxBlockFile is far above the addresses of the largest cluster, which has 500 nodes.
 	maxBlockFile = 16 << 20
 	// blockFileField marks, in Places and under the file's own name, an input that is an IP block file.
-	blockFileField = "ipBlockFile"
-	workerBlocks   = "networkConfig.staticIpConfig.ipBlocks"
+	blockFileField    = "ipBlockFile"
+	workerBlocks      = "networkConfig.staticIpConfig.ipBlocks"
+	controlPlaneBlock = "networkConfig.controlPlaneV2Config.controlPlaneIpBlock"
 )
 
 type blockFile struct {
@@ -37,14 +39,30 @@ type blockFile struct {
 }
 
 type ipBlock struct {
-	Netmask string          `yaml:"netmask"`
-	Gateway string          `yaml:"gateway"`
-	IPs     []resource.Host `yaml:"ips"`
+	Netmask string `yaml:"netmask"`
+	Gateway string `yaml:"gateway"`
+	IPs     []struct {
+		Host         resource.Host `yaml:",inline"`
+		ControlPlane bool          `yaml:"isControlPlane"`
+	} `yaml:"ips"`
+	// ControlPlane marks all its addresses.
+	ControlPlane bool `yaml:"isControlPlane"`
 }
 
-// api leaves out the blank entries of a generated template.
-func (x ipBlock) api() resource.IPBlock {
-	return resource.IPBlock{Netmask: x.Netmask, Gateway: x.Gateway, IPs: slices.DeleteFunc(x.IPs, func(h resource.Host) bool { return h.IP == "" })}
+// split returns the addresses that are marked for the control plane, and the rest. It leaves out the blank entries of a generated template.
+func (x ipBlock) split() (controlPlane, rest resource.IPBlock) {
+	controlPlane = resource.IPBlock{Netmask: x.Netmask, Gateway: x.Gateway}
+	rest = controlPlane
+	for _, entry := range x.IPs {
+		switch {
+		case entry.Host.IP == "":
+		case entry.ControlPlane || x.ControlPlane:
+			controlPlane.IPs = append(controlPlane.IPs, entry.Host)
+		default:
+			rest.IPs = append(rest.IPs, entry.Host)
+		}
+	}
+	return controlPlane, rest
 }
 
 func isBlockFile(n *yaml.Node) bool {
@@ -62,13 +80,27 @@ func (r *reader) loneBlockFile(n *yaml.Node) error {
 type blockRequest struct {
 	cluster    *audit.OnPremCluster
 	from, path string
+	// domains is set if the cluster names topology domains.
+	domains bool
+}
+
+// mayHoldControlPlane reports whether the cluster file looks like one with topology domains, which the admin cluster turns on.
+// Such a file leaves the control plane's addresses to the IP block file, and the DNS and NTP servers to the admin cluster's infrastructure file.
+func (q blockRequest) mayHoldControlPlane() bool {
+	n := &q.cluster.Network
+	return n.ControlPlaneBlock == nil && (q.domains || q.path != "" && len(n.DNSServers)+len(n.NTPServers) == 0)
 }
 
 func (q blockRequest) fulfil(all *input.Contents) error {
 	c := q.cluster
 	name, cause := q.search(all)
 	if name == "" {
-		c.Unknown |= audit.OnPremNodeIPs
+		if !c.Network.DHCP {
+			c.Unknown |= audit.OnPremNodeIPs
+		}
+		if q.mayHoldControlPlane() {
+			c.Unknown |= audit.OnPremControlPlaneIPs
+		}
 		if len(c.Network.DNSServers)+len(c.Network.NTPServers) == 0 {
 			c.Unknown |= audit.OnPremHostConfig
 		}
@@ -84,17 +116,46 @@ func (q blockRequest) fulfil(all *input.Contents) error {
 	if err != nil {
 		return fmt.Errorf("reading the IP block file of %s: %w", q.from, err)
 	}
+	n := &c.Network
+	var workers, masters []*yaml.Node
+	var masterBlocks []audit.IPBlock
 	for _, b := range x.Blocks {
-		c.Network.WorkerBlocks = append(c.Network.WorkerBlocks, b.value.api().Block())
+		marked, rest := b.value.split()
+		if len(marked.IPs) > 0 {
+			masters, masterBlocks = append(masters, b.node), append(masterBlocks, marked.Block())
+		}
+		if !n.DHCP && (len(rest.IPs) > 0 || len(marked.IPs) == 0) {
+			workers, n.WorkerBlocks = append(workers, b.node), append(n.WorkerBlocks, rest.Block())
+		}
 	}
-	if len(x.Blocks) == 1 {
-		locate(all, c.Resource, name, x.Blocks[0].node, []spelling{{workerBlocks + ".netmask", "netmask"}, {workerBlocks + ".gateway", "gateway"}, {workerBlocks + ".ips", "ips"}})
+	locateBlocks(all, c.Resource, workerBlocks, name, workers)
+	if h := x.HostConfig; len(n.DNSServers)+len(n.NTPServers) == 0 {
+		n.DNSServers, n.NTPServers = append(strings.Fields(h.DNS), h.OtherDNS...), append(strings.Fields(h.NTP), h.OtherNTP...)
 	}
-	all.Locate(c.Resource, workerBlocks, placeOf(name, x.Blocks[0].node))
-	if h := x.HostConfig; len(c.Network.DNSServers)+len(c.Network.NTPServers) == 0 {
-		c.Network.DNSServers, c.Network.NTPServers = append(strings.Fields(h.DNS), h.OtherDNS...), append(strings.Fields(h.NTP), h.OtherNTP...)
+	if n.ControlPlaneBlock != nil || !q.domains && masters == nil {
+		return nil
+	}
+	if masters != nil {
+		n.ControlPlaneBlock, n.MoreControlPlaneBlocks = &masterBlocks[0], masterBlocks[1:]
+	} else {
+		masters = []*yaml.Node{x.Blocks[0].node}
+	}
+	locateBlocks(all, c.Resource, controlPlaneBlock, name, masters)
+	all.Origins[c.Resource] = input.Origin{Dialect: advice.GkectlDomains}
+	if len(n.DNSServers)+len(n.NTPServers) == 0 {
+		c.Unknown |= audit.OnPremHostConfig
 	}
 	return nil
+}
+
+// locateBlocks records where the blocks of a field start and, if there is only one, where its parts are.
+func locateBlocks(all *input.Contents, cluster, field, file string, blocks []*yaml.Node) {
+	if len(blocks) == 1 {
+		locate(all, cluster, file, blocks[0], []spelling{{field + ".netmask", "netmask"}, {field + ".gateway", "gateway"}, {field + ".ips", "ips"}})
+	}
+	if len(blocks) > 0 {
+		all.Locate(cluster, field, placeOf(file, blocks[0]))
+	}
 }
 
 // search returns the file at the path or else the one input of that name, or says why there is none.

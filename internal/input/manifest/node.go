@@ -8,6 +8,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/pooldrift/pooldrift/internal/advice"
 	"github.com/pooldrift/pooldrift/internal/input"
 )
 
@@ -79,6 +80,14 @@ func locate(c *input.Contents, resource, file string, n *yaml.Node, fields []spe
 		if key, _ := entry(n, s.path); key != nil {
 			c.Locate(resource, s.field, placeOf(file, key))
 		}
+	}
+}
+
+// declare records a resource that a node declares, and where each field that its format names is written.
+func declare(c *input.Contents, resource, file string, n *yaml.Node, dialect *advice.Dialect) {
+	c.Declare(resource, placeOf(file, n), input.Origin{Dialect: dialect})
+	for field, path := range dialect.Names() {
+		locate(c, resource, file, n, []spelling{{field, path}})
 	}
 }
 

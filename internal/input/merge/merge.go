@@ -32,7 +32,7 @@ type merger struct {
 
 // Contents joins what several files hold, which it uses up.
 func Contents(parts ...*input.Contents) *input.Contents {
-	all := &input.Contents{Planned: map[string]bool{}, Unchanged: map[string]bool{}}
+	all := &input.Contents{Origins: map[string]input.Origin{}, Planned: map[string]bool{}, Unchanged: map[string]bool{}}
 	m := merger{parts: parts, deleted: map[string]bool{}}
 	ids, places := projectIDs(parts), 0
 	for _, p := range parts {
@@ -141,7 +141,7 @@ func (m *merger) copyMarks(all *input.Contents, p *input.Contents) {
 	}
 	for name, is := range p.Planned {
 		if is && speaksFor(name) {
-			all.Planned[name] = true
+			all.Planned[name], all.Origins[name] = true, p.Origins[name]
 		}
 	}
 	for name, is := range p.Unchanged {

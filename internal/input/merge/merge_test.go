@@ -21,10 +21,10 @@ func TestMerge(t *testing.T) {
 			p.Deleted = []string{cluster}
 			return p
 		case "planned", "state":
-			p.Declare(name, input.Place{})
+			p.Declare(name, input.Place{}, input.Origin{})
 			p.Applied = file == "state"
 		case "unchanged":
-			p.Declare(name, input.Place{})
+			p.Declare(name, input.Place{}, input.Origin{})
 			p.Unchanged = map[string]bool{name: true}
 		}
 		p.Pools = []*audit.Pool{{Resource: name, Status: file}}

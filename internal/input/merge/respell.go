@@ -49,6 +49,8 @@ func respell(c *input.Contents, known resource.ProjectIDs) {
 	}
 	known.InAll(c.Deleted)
 	rekey(c.ClusterZones, known.In)
+	rekey(c.BlockDetails, known.In)
+	rekey(c.Origins, known.In)
 	rekey(c.Planned, known.In)
 	rekey(c.Unchanged, known.In)
 	rekey(c.Context, known.Of)

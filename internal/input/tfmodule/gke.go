@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 	"github.com/pooldrift/pooldrift/internal/input"
 	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 	"github.com/pooldrift/pooldrift/internal/resource"
@@ -93,7 +94,7 @@ func gkeCluster(call *Call) (cluster audit.Name, zones []string) {
 
 // gkePool maps one entry of node_pools, with the module's defaults.
 func gkePool(entry hcleval.Value) *poolDraft {
-	d, key := newPoolDraft(), entry.Attr
+	d, key := newPoolDraft(advice.GKEModule, entry.Path()+"."), entry.Attr
 	d.Locations = commaSeparated(d.text(key("node_locations"), "", 0, "locations"))
 	d.declared.ZonesUnknown = !key("node_locations").Known()
 	d.gkeMachine(key)

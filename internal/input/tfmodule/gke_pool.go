@@ -3,10 +3,12 @@ package tfmodule
 import (
 	"cmp"
 	"net/url"
+	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 	"github.com/pooldrift/pooldrift/internal/input"
 	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 	"github.com/pooldrift/pooldrift/internal/resource"
@@ -19,8 +21,11 @@ const affinityField = "config.reservationAffinity"
 type poolDraft struct {
 	resource.NodePool
 	declared resource.PoolDeclaration
-	places   map[string]input.Place
-	err      error
+	// places holds where findings' fields are written, and origin.Settings where the inputs are, by their path after prefix.
+	places map[string]input.Place
+	origin input.Origin
+	prefix string
+	err    error
 }
 
 // read returns an input that decides a property, and that findings call field. Null and empty text count as absent.
@@ -30,6 +35,9 @@ func (d *poolDraft) read(v hcleval.Value, t cty.Type, property audit.Property, f
 	}
 	if v.Null() || v.Cty().RawEquals(cty.StringVal("")) {
 		return v, false
+	}
+	if v.Set() {
+		d.origin.Settings[audit.InputField(strings.TrimPrefix(v.Path(), d.prefix))] = v.Place()
 	}
 	if field != "" && v.Set() {
 		d.places[field] = v.Place()
@@ -96,15 +104,15 @@ func (d *poolDraft) add(c *input.Contents, cluster audit.Name, name string, at i
 	cluster = audit.Name{Project: nameSegment(cluster.Project), Location: nameSegment(cluster.Location), Path: "clusters/" + nameSegment(cluster.Last())}
 	pool := d.Pool(audit.Name{Project: cluster.Project, Location: cluster.Location, Path: cluster.Path + "/nodePools/" + nameSegment(name)}, &d.declared)
 	c.Pools = append(c.Pools, pool)
-	c.Declare(pool.Resource, at)
+	c.Declare(pool.Resource, at, d.origin)
 	for field, at := range d.places {
 		c.Locate(pool.Resource, field, at)
 	}
 	return pool
 }
 
-func newPoolDraft() *poolDraft {
-	d := &poolDraft{places: map[string]input.Place{}}
+func newPoolDraft(dialect *advice.Dialect, prefix string) *poolDraft {
+	d := &poolDraft{places: map[string]input.Place{}, origin: input.Origin{Dialect: dialect, Settings: map[string]input.Place{}}, prefix: prefix}
 	d.UpgradeSettings = zeroOf(d.UpgradeSettings)
 	return d
 }

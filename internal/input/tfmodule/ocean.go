@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 	"github.com/pooldrift/pooldrift/internal/input"
 	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 	"github.com/pooldrift/pooldrift/internal/resource"
@@ -77,7 +78,7 @@ var oceanModule = &Module{
 func addOceanGroup(call *Call, c *input.Contents) (string, error) {
 	v := call.Var
 	api := resource.OceanGroup{OceanID: v("ocean_id").Text(), Name: cmp.Or(v("ocean_vng_name").Text(), "unnamed-"+call.Label)}
-	o := &oceanInputs{call: call, contents: c, group: audit.OceanGroupName(api.OceanID, api.Name)}
+	o := &oceanInputs{call: call, contents: c, variables: map[string]string{}, group: audit.OceanGroupName(api.OceanID, api.Name)}
 	api.Zones = o.at("availabilityZones", v("availability_zones")).Texts()
 	api.Limits.Min, api.Limits.Max = o.whole("nodeCountLimits.minCount", v("node_min_count")), o.whole("nodeCountLimits.maxCount", v("node_max_count"))
 	api.Strategy.SpotPercentage = o.whole("strategy.spotPercentage", v("spot_percentage"))
@@ -96,7 +97,7 @@ func addOceanGroup(call *Call, c *input.Contents) (string, error) {
 	g := api.Group(audit.Unnamed, resource.OceanSettings{})
 	g.Unknown = o.unknown
 	c.OceanGroups = append(c.OceanGroups, g)
-	c.Declare(g.Resource, call.Place)
+	c.Declare(g.Resource, call.Place, input.Origin{Dialect: advice.Variables(o.variables)})
 	return g.Resource, o.err
 }
 
@@ -107,6 +108,8 @@ type oceanInputs struct {
 	// group is its full name, and unknown the fields whose values are not known.
 	group   string
 	unknown []string
+	// variables holds the input for each field.
+	variables map[string]string
 	// err is the first value of a wrong type.
 	err error
 }
@@ -126,6 +129,7 @@ func (o *oceanInputs) nodes() resource.OceanNodes {
 		VNetSubnets:       o.at(in+"vnetSubnetIDs", v("vnet_subnet_ids")).Texts(),
 	}
 	nodes.Linux.Sysctls.MaxMapCount = o.whole(in+"linuxOSConfig", v("linux_os_config").Attr("vm_max_map_count"))
+	o.variables[in+"linuxOSConfig.sysctls.vmMaxMapCount"] = o.variables[in+"linuxOSConfig"]
 	return nodes
 }
 
@@ -175,6 +179,7 @@ func (o *oceanInputs) headrooms() []resource.OceanHeadroom {
 
 // at records where a field's value is written, and whether it is known.
 func (o *oceanInputs) at(field string, v hcleval.Value) hcleval.Value {
+	o.variables[field] = v.Path()
 	if v.Set() {
 		o.contents.Locate(o.group, field, v.Place())
 	}

@@ -4,6 +4,8 @@ import (
 	"regexp"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/pooldrift/pooldrift/internal/advice"
 )
 
 // onPremModule is telia-oss/terraform-google-gkeonprem-module, which makes a VMware user cluster with MetalLB and static addresses.
@@ -56,37 +58,40 @@ func isOnPrem(values map[string]cty.Value) bool {
 	return n >= 2
 }
 
-// onPremFields gives the input for each field of a cluster that findings name.
-var onPremFields = map[string]string{
-	"name":                                   "cluster_name",
-	"adminClusterMembership":                 "admin_cluster_membership",
-	"onPremVersion":                          "gke_onprem_version",
-	"enableControlPlaneV2":                   "enable_control_plane_v2",
-	"authorization":                          "admin_users",
-	"connect_gateway_users":                  "connect_gateway_users",
-	"nodePools":                              "node_pools_config",
-	"controlPlaneNode.cpus":                  "control_plane_node.cpus",
-	"controlPlaneNode.memory":                "control_plane_node.memory",
-	"controlPlaneNode.replicas":              "control_plane_node.replicas",
-	"networkConfig":                          "network_config",
-	"networkConfig.podAddressCidrBlocks":     "network_config.pod_address_cidr_blocks",
-	"networkConfig.serviceAddressCidrBlocks": "network_config.service_address_cidr_blocks",
-	"networkConfig.hostConfig.dnsServers":    "network_config.dns_servers",
-	"networkConfig.hostConfig.ntpServers":    "network_config.ntp_servers",
-	"loadBalancer":                           "load_balancer_config",
-	"loadBalancer.vipConfig.controlPlaneVip": "load_balancer_config.control_plane_vip",
-	"loadBalancer.vipConfig.ingressVip":      "load_balancer_config.ingress_vip",
-	"loadBalancer.metalLbConfig":             "load_balancer_config.address_pools",
+// onPremCluster gives the input for each field of a cluster that findings and fixes name.
+var onPremCluster = advice.Variables(map[string]string{
+	"name":                                              "cluster_name",
+	"adminClusterMembership":                            "admin_cluster_membership",
+	"onPremVersion":                                     "gke_onprem_version",
+	"enableControlPlaneV2":                              "enable_control_plane_v2",
+	"authorization.adminUsers.username":                 "admin_users",
+	"authorization":                                     "admin_users",
+	"connect_gateway_users":                             "connect_gateway_users",
+	"nodePools":                                         "node_pools_config",
+	"controlPlaneNode.cpus":                             "control_plane_node.cpus",
+	"controlPlaneNode.memory":                           "control_plane_node.memory",
+	"controlPlaneNode.replicas":                         "control_plane_node.replicas",
+	"networkConfig":                                     "network_config",
+	"networkConfig.podAddressCidrBlocks":                "network_config.pod_address_cidr_blocks",
+	"networkConfig.serviceAddressCidrBlocks":            "network_config.service_address_cidr_blocks",
+	"networkConfig.hostConfig.dnsServers":               "network_config.dns_servers",
+	"networkConfig.hostConfig.ntpServers":               "network_config.ntp_servers",
+	"loadBalancer":                                      "load_balancer_config",
+	"loadBalancer.vipConfig.controlPlaneVip":            "load_balancer_config.control_plane_vip",
+	"loadBalancer.vipConfig.ingressVip":                 "load_balancer_config.ingress_vip",
+	"loadBalancer.metalLbConfig.addressPools.addresses": "load_balancer_config.address_pools",
 
 	"networkConfig.staticIpConfig":                                   "network_config.worker_node_ip_ranges",
+	"networkConfig.staticIpConfig.ipBlocks.ips.ip":                   "network_config.worker_node_ip_ranges",
+	"networkConfig.controlPlaneV2Config.controlPlaneIpBlock.ips.ip":  "network_config.control_plane_ips",
 	"networkConfig.staticIpConfig.ipBlocks.netmask":                  "network_config.netmask",
 	"networkConfig.staticIpConfig.ipBlocks.gateway":                  "network_config.gateway",
 	"networkConfig.controlPlaneV2Config":                             "network_config.control_plane_ips",
 	"networkConfig.controlPlaneV2Config.controlPlaneIpBlock.netmask": "network_config.netmask",
 	"networkConfig.controlPlaneV2Config.controlPlaneIpBlock.gateway": "network_config.gateway",
-}
+})
 
-var onPremPoolFields = map[string]string{
+var onPremPool = advice.Variables(map[string]string{
 	"config.cpus": "cpus", "config.memoryMb": "memory_mb", "config.bootDiskSizeGb": "boot_disk_size_gb", "config.imageType": "image_type",
 	"config.replicas": "replicas", "nodePoolAutoscaling.minReplicas": "min_replicas", "nodePoolAutoscaling.maxReplicas": "max_replicas",
-}
+})

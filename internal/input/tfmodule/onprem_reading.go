@@ -45,8 +45,8 @@ func addOnPrem(call *Call, c *input.Contents) (string, error) {
 	r.client()
 
 	call.record.OnPrem, c.OnPremClusters = r.inputs, append(c.OnPremClusters, r.api.Cluster(resource.OnPremDeclaration{Unknown: r.unknown, New: true}))
-	c.Declare(cluster, call.Place)
-	for field, path := range onPremFields {
+	c.Declare(cluster, call.Place, input.Origin{Dialect: onPremCluster})
+	for field, path := range onPremCluster.Names() {
 		name, attribute, nested := strings.Cut(path, ".")
 		v := call.Var(name)
 		if nested {
@@ -216,8 +216,8 @@ func (r *onPremReading) pool(name string, v hcleval.Value) {
 			unknownIn(audit.OnPremReplicas, replicas) | unknownIn(audit.OnPremAutoscaling, low, high),
 	})
 	r.contents.OnPremPools = append(r.contents.OnPremPools, p)
-	r.contents.Declare(p.Resource, v.Place())
-	for field, attribute := range onPremPoolFields {
+	r.contents.Declare(p.Resource, v.Place(), input.Origin{Dialect: onPremPool, Label: v.Path()})
+	for field, attribute := range onPremPool.Names() {
 		r.contents.Locate(p.Resource, field, v.Attr(attribute).Place())
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 	"github.com/pooldrift/pooldrift/internal/input"
 	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 	"github.com/pooldrift/pooldrift/internal/resource"
@@ -50,6 +51,8 @@ var Toolkit = &Module{
 		enable_queued_provisioning = optional(bool)
 
 		static_node_count           = optional(number)
+		autoscaling_min_node_count  = optional(number)
+		autoscaling_max_node_count  = optional(number)
 		autoscaling_total_min_nodes = optional(number)
 		autoscaling_total_max_nodes = optional(number)
 		upgrade_settings            = optional(object({ strategy = optional(string), max_surge = optional(number), max_unavailable = optional(number) }))
@@ -106,7 +109,7 @@ func addToolkitPools(call *Call, c *input.Contents) (string, error) {
 
 // toolkitPool maps a call, with the module's defaults.
 func toolkitPool(call *Call) *poolDraft {
-	d := newPoolDraft()
+	d := newPoolDraft(advice.Toolkit, "")
 	if zones, _ := d.read(call.Var("zones"), cty.DynamicPseudoType, 0, "locations"); zones.Known() {
 		d.Locations = commaSeparated(strings.Join(zones.Texts(), ","))
 	} else {
@@ -115,13 +118,7 @@ func toolkitPool(call *Call) *poolDraft {
 	d.toolkitMachine(call)
 	d.toolkitAffinity(call)
 
-	if static := call.Var("static_node_count"); static.Null() {
-		d.Autoscaling.Enabled = true
-		d.Autoscaling.TotalMinNodeCount = d.count(call.Var("autoscaling_total_min_nodes"), 0, audit.PropertySize, "autoscaling.totalMinNodeCount")
-		d.Autoscaling.TotalMaxNodeCount = d.count(call.Var("autoscaling_total_max_nodes"), 1000, audit.PropertySize, "autoscaling.totalMaxNodeCount")
-	} else {
-		d.declared.NodeCount = new(int64(d.count(static, 0, audit.PropertySize, "")))
-	}
+	d.toolkitSize(call)
 
 	upgrade := call.Var("upgrade_settings").Attr
 	d.UpgradeSettings.Strategy = resource.Enum(d.text(upgrade("strategy"), "SURGE", audit.PropertyUpgrade, "upgradeSettings"))
@@ -133,6 +130,22 @@ func toolkitPool(call *Call) *poolDraft {
 	d.Config.DiskSizeGB = d.count(call.Var("disk_size_gb"), 100, 0, "config.diskSizeGb")
 	d.declared.AutoUpgrade, d.declared.AutoRepair = d.setting(call.Var("auto_upgrade"), false), d.setting(call.Var("auto_repair"), true)
 	return d
+}
+
+func (d *poolDraft) toolkitSize(call *Call) {
+	a, static := &d.Autoscaling, call.Var("static_node_count")
+	switch least, most := call.Var("autoscaling_min_node_count"), call.Var("autoscaling_max_node_count"); {
+	case !static.Null():
+		d.declared.NodeCount = new(int64(d.count(static, 0, audit.PropertySize, "")))
+	case !least.Null() || !most.Null():
+		a.Enabled = true
+		a.MinNodeCount = d.count(least, 0, audit.PropertySize, "autoscaling.minNodeCount")
+		a.MaxNodeCount = d.count(most, 1000, audit.PropertySize, "autoscaling.maxNodeCount")
+	default:
+		a.Enabled = true
+		a.TotalMinNodeCount = d.count(call.Var("autoscaling_total_min_nodes"), 0, audit.PropertySize, "autoscaling.totalMinNodeCount")
+		a.TotalMaxNodeCount = d.count(call.Var("autoscaling_total_max_nodes"), 1000, audit.PropertySize, "autoscaling.totalMaxNodeCount")
+	}
 }
 
 func (d *poolDraft) toolkitMachine(call *Call) {

@@ -7,6 +7,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 	"github.com/pooldrift/pooldrift/internal/input"
 	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 )
@@ -26,7 +27,12 @@ var trainingModule = &Module{
 		cluster_service_accounts = map(any)
 		bucket_force_destroy     = optional(bool, false)
 		workerpool_id            = optional(string, "")
-		access_level_name        = optional(string)`,
+		access_level_name        = optional(string)
+
+		# Later versions of the module have these.
+		bucket_kms_key = optional(string)
+		bucket_prefix  = optional(string)
+		logging_bucket = optional(string)`,
 	Complete: true,
 	Add:      addTraining,
 }
@@ -73,7 +79,7 @@ func addTraining(call *Call, c *input.Contents) (string, error) {
 	}
 	d.Resource = audit.TrainingName(project, name)
 	c.Training.Deployments = append(c.Training.Deployments, d)
-	c.Declare(d.Resource, call.Place)
+	c.Declare(d.Resource, call.Place, input.Origin{Dialect: advice.Variables(nil)})
 	for _, v := range fields {
 		c.Locate(d.Resource, v.Path(), v.Place())
 	}

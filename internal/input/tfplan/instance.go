@@ -15,6 +15,8 @@ type instance struct {
 	address string
 	attrs   object
 	place   input.Place
+	// settings holds where its attributes and blocks are written, by their dotted paths, if its own block was found.
+	settings map[string]input.Place
 	// provider holds the provider's project, region and zone, as far as a plan gives them.
 	provider map[string]string
 	// configured holds the attributes and blocks that a plan's configuration sets.

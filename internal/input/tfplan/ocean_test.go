@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 	"github.com/pooldrift/pooldrift/internal/resource"
 )
 
@@ -41,9 +42,9 @@ func TestOceanPlan(t *testing.T) {
 }
 
 func TestEveryOceanPathIsOneOfTheAPI(t *testing.T) {
-	for _, f := range oceanFields {
+	for _, f := range advice.OceanAttributes {
 		at := reflect.TypeFor[resource.OceanGroup]()
-		for name := range strings.SplitSeq(f.path, ".") {
+		for name := range strings.SplitSeq(f.Field, ".") {
 			if at.Kind() == reflect.Pointer {
 				at = at.Elem()
 			}
@@ -52,7 +53,7 @@ func TestEveryOceanPathIsOneOfTheAPI(t *testing.T) {
 				fields[field.Tag.Get("json")] = field.Type
 			}
 			if at = fields[name]; at == nil {
-				t.Fatalf("%s: there is no %s", f.path, name)
+				t.Fatalf("%s: there is no %s", f.Field, name)
 			}
 		}
 	}

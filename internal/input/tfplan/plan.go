@@ -48,7 +48,7 @@ func (rd *reading) loadPlan(p *plan) error {
 	for _, r := range rd.resources[observed:] {
 		a := parseAddress(r.address)
 		block := rd.sources.locate(&p.Config.Root, a)
-		r.place = block.place
+		r.place, r.settings = block.place, block.settings
 		if err := p.explain(r, a, block.dynamic); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
+	"github.com/pooldrift/pooldrift/internal/advice"
 	"github.com/pooldrift/pooldrift/internal/input"
 )
 
@@ -23,7 +24,11 @@ type reading struct {
 
 // declare records a resource that r declares, and notes which of its values had to be left unjudged.
 func (rd *reading) declare(name string, r *instance) {
-	rd.Declare(name, r.place)
+	label := r.address
+	if r.place.Line == 0 {
+		label = "the configuration of " + label
+	}
+	rd.Declare(name, r.place, input.Origin{Dialect: advice.Terraform(name), Label: label, Settings: r.settings})
 	if r.unchanged {
 		if rd.Unchanged == nil {
 			rd.Unchanged = map[string]bool{}

@@ -85,12 +85,18 @@ func affinityValue(reservation *instance, attributes []string, poolProject strin
 }
 
 func addFutureReservation(rd *reading, r *instance) error {
+	const properties = "specific_sku_properties.instance_properties"
+	shapeKnown := r.attrs.find(properties+".guest_accelerators") == nil && r.attrs.find(properties+".local_ssds") == nil && r.attrs.find("specific_reservation_required") == nil
+	delete(r.attrs.block("share_settings"), "project_map")
 	var api resource.FutureReservation
 	if err := decode(r.attrs, &api); err != nil {
 		return err
 	}
 	api.SelfLink = r.kind.name(r)
 	api.AddTo(&rd.Inventory)
+	if !shapeKnown {
+		rd.FutureReservations[len(rd.FutureReservations)-1].Shape = nil
+	}
 	rd.declare(api.SelfLink, r)
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	tfjson "github.com/hashicorp/terraform-json"
 
 	"github.com/pooldrift/pooldrift/internal/input"
+	"github.com/pooldrift/pooldrift/internal/input/hcleval"
 	"github.com/pooldrift/pooldrift/internal/text"
 )
 
@@ -24,6 +25,8 @@ type sources struct {
 
 type sourceBlock struct {
 	place input.Place
+	// settings holds where its attributes and inner blocks are, by their dotted paths.
+	settings map[string]input.Place
 	// dynamic holds the for_each of the dynamic blocks in it, at any depth.
 	dynamic expressions
 	// value is set for a local, which counts as a block of its own.
@@ -82,8 +85,9 @@ func (s *sources) blocksIn(dir string) map[string]sourceBlock {
 			if block.Type != "resource" {
 				labels = slices.Concat([]string{block.Type}, labels)
 			}
-			found := sourceBlock{place: input.Place{File: path, Line: block.TypeRange.Start.Line}, dynamic: expressions{}}
+			found := sourceBlock{place: input.Place{File: path, Line: block.TypeRange.Start.Line}, dynamic: expressions{}, settings: map[string]input.Place{}}
 			collectDynamic(block, found.dynamic)
+			collectSettings(block, "", found.settings)
 			blocks[strings.Join(labels, ".")] = found
 		}
 	}
@@ -115,6 +119,28 @@ func collectDynamic(block *hclsyntax.Block, into expressions) {
 	}
 	for _, inner := range block.Body.Blocks {
 		collectDynamic(inner, into)
+	}
+}
+
+// collectSettings looks through dynamic blocks. Of several blocks of one type, the first wins.
+func collectSettings(block *hclsyntax.Block, prefix string, into map[string]input.Place) {
+	if block.Body == nil {
+		return
+	}
+	for _, inner := range slices.Backward(block.Body.Blocks) {
+		path := prefix + inner.Type
+		switch {
+		case inner.Type == "content":
+			collectSettings(inner, prefix, into)
+			continue
+		case inner.Type == "dynamic" && len(inner.Labels) == 1:
+			path = prefix + inner.Labels[0]
+		}
+		into[path] = hcleval.PlaceOf(inner.TypeRange)
+		collectSettings(inner, path+".", into)
+	}
+	for name, attribute := range block.Body.Attributes {
+		into[prefix+name] = hcleval.PlaceOf(attribute.NameRange)
 	}
 }
 

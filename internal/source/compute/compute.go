@@ -144,7 +144,8 @@ func (r *reader) blockPage(ctx context.Context, l *source.Listing, token string)
 	request := &computepb.ListReservationBlocksRequest{Project: parent.Project, Zone: parent.Location, Reservation: parent.Last()}
 	blocks, next, err := r.blocks.List(ctx, request, gcp.OneTry).InternalFetch(0, token)
 	for _, block := range blocks {
-		l.Add(&resource.Block{SelfLink: l.Source.Name + "/reservationBlocks/" + block.GetName()})
+		block.SelfLink = new(l.Source.Name + "/reservationBlocks/" + block.GetName())
+		source.AddMessage[resource.Block](l, block)
 	}
 	return next, err
 }
@@ -154,7 +155,8 @@ func (r *reader) subBlockPage(ctx context.Context, l *source.Listing, token stri
 	request := &computepb.ListReservationSubBlocksRequest{Project: parent.Project, Zone: parent.Location, ParentName: parent.Path}
 	blocks, next, err := r.subBlocks.List(ctx, request, gcp.OneTry).InternalFetch(0, token)
 	for _, block := range blocks {
-		l.Add(&resource.Block{SelfLink: l.Source.Name + "/reservationSubBlocks/" + block.GetName()})
+		block.SelfLink = new(l.Source.Name + "/reservationSubBlocks/" + block.GetName())
+		source.AddMessage[resource.Block](l, block)
 	}
 	return next, err
 }

@@ -3,6 +3,7 @@ package training
 import (
 	"context"
 	"path"
+	"slices"
 
 	"google.golang.org/api/cloudresourcemanager/v3"
 
@@ -81,7 +82,7 @@ func grant(policy *audit.TrainingPart, role string, members []string) {
 
 func (r *reader) accessLevel(ctx context.Context, name string) (part audit.TrainingPart, err error) {
 	level, err := r.access.AccessPolicies.AccessLevels.Get(name).Context(ctx).Do()
-	if err != nil || level.Basic == nil {
+	if err != nil || level.Basic == nil || !slices.Contains([]string{"", "AND", "OR"}, level.Basic.CombiningFunction) {
 		return part, err
 	}
 	part.Level = &audit.BasicLevel{Any: level.Basic.CombiningFunction == "OR"}

@@ -38,12 +38,12 @@ var gpus = property{audit.PropertyMachineType | audit.PropertyAccelerators, func
 // fitGPUs edits the pool's entry rather than replacing it, which keeps its driver and sharing.
 func fitGPUs(d *draft, r *audit.Reservation) {
 	const field = "config.accelerators"
-	have, want := d.Accelerators, heldGPUs(d.p, r)
+	have, want := d.Accelerators, gpusOf(r.Machine)
 	d.Accelerators = want
 	switch {
 	case slices.Equal(have, want):
 	case len(want) > 1:
-		d.impossible = true
+		d.instead = impossible
 	case len(want) == 0:
 		d.set(field, nil)
 	case len(have) == 1 && have[0].Type == want[0].Type:
@@ -59,15 +59,6 @@ func fitGPUs(d *draft, r *audit.Reservation) {
 	if d.pool != nil && d.pool.GPUOptions == nil && len(have) > 0 && d.edited(field+".") {
 		d.cost("Repeat any driver, sharing and partition settings.")
 	}
-}
-
-// heldGPUs returns the reservation's GPUs, also where it leaves out those of its machine type.
-func heldGPUs(p *audit.Pass, r *audit.Reservation) []audit.Accelerator {
-	if gpu := builtInGPUType(r.MachineType); gpu != "" && len(r.Accelerators) == 0 {
-		count, _ := builtInGPUs(p, r)
-		return []audit.Accelerator{{Type: gpu, Count: count}}
-	}
-	return r.Accelerators
 }
 
 func describeGPUs(gpus []audit.Accelerator) string {

@@ -69,6 +69,13 @@ type matchKey struct {
 }
 
 func matchKeyOf(at place, m audit.Machine, unknown audit.Property, terms string) matchKey {
+	// Listing what comes with the machine type changes nothing.
+	if len(m.Accelerators) == 1 && m.Accelerators[0] == (audit.Accelerator{Type: builtInGPUType(m.MachineType), Count: listedGPUs(m.MachineType)}) {
+		m.Accelerators = nil
+	}
+	if bundled, _ := listedDisks(m.MachineType); bundled {
+		m.SCSIDisks, m.NVMeDisks = 0, 0
+	}
 	return matchKey{at, m.MachineType, describeGPUs(m.Accelerators), m.MinCPUPlatform, m.PlacementPolicy, m.MaintenanceInterval, m.SCSIDisks, m.NVMeDisks, unknown, terms}
 }
 

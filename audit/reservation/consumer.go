@@ -2,6 +2,7 @@ package reservation
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/pooldrift/pooldrift/audit"
 )
@@ -119,4 +120,23 @@ func provisioningOf(pool *audit.Pool) string {
 		return "sole-tenant nodes"
 	}
 	return ""
+}
+
+func consumersIn(claims []*claim) (all []*consumer) {
+	seen := map[*consumer]bool{}
+	for _, c := range claims {
+		if !seen[c.consumer] {
+			seen[c.consumer], all = true, append(all, c.consumer)
+		}
+	}
+	return all
+}
+
+// resourcesOf returns the consumers' full names, sorted.
+func resourcesOf(all []*consumer) (names []string) {
+	for _, who := range all {
+		names = append(names, who.Resource)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

@@ -89,7 +89,7 @@ func (v *vacancy) fill(p *audit.Pass) []audit.Remedy {
 	for zone := range counts {
 		counts[zone] = max(counts[zone]+spare, 1)
 	}
-	remedy := create(p, first.consumer, first.owner, first.ref.name, counts, slices.Sorted(maps.Keys(projects)))
+	remedy := create(first.consumer, first.owner, first.ref.name, counts, slices.Sorted(maps.Keys(projects)))
 	if remedy.Changes = append(remedy.Changes, changes...); changes != nil {
 		remedy.Cost += " " + oneAtATime
 	}
@@ -129,19 +129,19 @@ func uncreatable(who *consumer, shared bool) string {
 }
 
 // create returns the remedy that makes reservations of the consumer's shape, with so many machines in each zone.
-func create(p *audit.Pass, who *consumer, owner, name string, counts map[string]int64, sharedWith []string) audit.Remedy {
+func create(who *consumer, owner, name string, counts map[string]int64, sharedWith []string) audit.Remedy {
 	edits := []audit.Edit{advice.Set(reserved+"machineType", audit.Text(who.MachineType))}
 	add := func(field string, value audit.Value) { edits = append(edits, advice.Set(field, value)) }
-	like := &audit.Reservation{Machine: who.Machine}
-	gpus := countGPUs(who.Accelerators)
-	if builtInGPUType(who.MachineType) != "" {
-		gpus, _ = builtInGPUs(p, like)
-	} else if gpus > 0 {
+	if gpus := countGPUs(who.Accelerators); gpus > 0 && builtInGPUType(who.MachineType) == "" {
 		add(reserved+"guestAccelerators.acceleratorType", audit.Text(who.Accelerators[0].Type))
 		add(reserved+"guestAccelerators.acceleratorCount", audit.Number(gpus))
 	}
 	if bundled, _ := listedDisks(who.MachineType); !bundled && who.SCSIDisks+who.NVMeDisks > 0 {
-		add(reserved+"localSsds.interface", audit.Text(map[bool]string{true: "NVME", false: "SCSI"}[who.NVMeDisks > 0]))
+		kind := "SCSI"
+		if who.NVMeDisks > 0 {
+			kind = "NVME"
+		}
+		add(reserved+"localSsds.interface", audit.Text(kind))
 		add(reserved+"localSsds.count", audit.Number(who.SCSIDisks+who.NVMeDisks))
 	}
 	if platformKey(who.MinCPUPlatform) != "" {
@@ -166,13 +166,13 @@ func create(p *audit.Pass, who *consumer, owner, name string, counts map[string]
 			Edits: slices.Insert(slices.Clone(edits), 1, advice.Set(sizeField, audit.Number(counts[zone]))),
 		})
 	}
-	remedy.Cost = billedFromNow(total, who.MachineType, gpus)
+	remedy.Cost = billedFromNow(total, who.Machine)
 	return remedy
 }
 
-func billedFromNow(machines int64, machineType string, gpusEach int64) string {
-	what := counted(machines, strings.TrimSpace(machineType+" machine"))
-	if gpusEach > 0 {
+func billedFromNow(machines int64, m audit.Machine) string {
+	what := counted(machines, strings.TrimSpace(m.MachineType+" machine"))
+	if gpusEach := countGPUs(gpusOf(m)); gpusEach > 0 {
 		what += fmt.Sprintf(" (%s)", counted(machines*gpusEach, "GPU"))
 	}
 	return "That adds " + what + " to the bill, used or not."

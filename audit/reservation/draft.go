@@ -19,8 +19,10 @@ type draft struct {
 	// others are the changes to its reservations, and to the pools beside it.
 	others        []audit.Change
 	advice, costs []string
-	// open is set once an edit leaves the nodes' shape to the user, and impossible if no pool can have that shape.
-	open, impossible bool
+	// open is set once an edit leaves the nodes' shape to the user.
+	open bool
+	// instead is advice that takes the place of all edits, where they would not work or would do harm.
+	instead string
 }
 
 func newDraft(p *audit.Pass, who *consumer) *draft {
@@ -122,6 +124,8 @@ func (d *draft) fits(r *audit.Reservation) bool {
 	})
 }
 
+const impossible = "No node can have the GPUs or disks that the reservation holds. Name another reservation, or have this one replaced."
+
 // inPlace lists what GKE can change without recreating the pool.
 var inPlace = []string{"locations", "config.machineType", "config.accelerators.", "autoscaling.", "nodeCount", "upgradeSettings."}
 
@@ -137,8 +141,8 @@ func (d *draft) action() audit.Action {
 }
 
 func (d *draft) remedies() []audit.Remedy {
-	if d.impossible {
-		return advice.Say("No node can have the GPUs or disks that the reservation holds. Name another reservation, or have this one replaced.")
+	if d.instead != "" {
+		return advice.Say(d.instead)
 	}
 	changes := d.others
 	if len(d.edits) > 0 {

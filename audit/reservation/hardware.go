@@ -62,12 +62,25 @@ var multiGPU = map[string]int64{
 func builtInGPUs(p *audit.Pass, r *audit.Reservation) (count int64, known bool) {
 	switch s := series(r.MachineType); {
 	case slices.Contains(seriesWithGPUs, s):
-		return cmp.Or(suffixCount(r.MachineType, "g"), multiGPU[r.MachineType], 1), true
+		return listedGPUs(r.MachineType), true
 	case slices.Contains(seriesWithoutGPUs, s), chipsPerNode(r.MachineType) > 0:
 		return 0, true
 	}
 	t, known := lookUpMachineType(p, r)
 	return countGPUs(t.Accelerators), known
+}
+
+// listedGPUs returns how many GPUs a machine type has, if it is of a series with GPUs.
+func listedGPUs(machineType string) int64 {
+	return cmp.Or(suffixCount(machineType, "g"), multiGPU[machineType], 1)
+}
+
+// gpusOf returns a machine's GPUs, also where it leaves out those of its type.
+func gpusOf(m audit.Machine) []audit.Accelerator {
+	if gpu := builtInGPUType(m.MachineType); gpu != "" && len(m.Accelerators) == 0 {
+		return []audit.Accelerator{{Type: gpu, Count: listedGPUs(m.MachineType)}}
+	}
+	return m.Accelerators
 }
 
 func countGPUs(gpus []audit.Accelerator) (n int64) {

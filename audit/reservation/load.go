@@ -20,6 +20,8 @@ type load struct {
 	tightest zoneSet
 	// totals holds the total minimums on the reservations of its name, by set of zones.
 	totals map[string]zoneSet
+	// blockLoads is filled by [blockLoadsOf].
+	blockLoads []*blockLoad
 	// upgradeRoom is nil until [load.spare] is asked.
 	upgradeRoom *int64
 	// crowded is nil until [load.crowding] is asked.

@@ -35,7 +35,9 @@ const ephemeralDisks = "config.ephemeralStorageLocalSsdConfig.localSsdCount"
 
 // fitDisks keeps the uses that the pool has for its NVMe disks, and lets the first take up the difference if it can.
 func fitDisks(d *draft, r *audit.Reservation) {
-	d.impossible = d.impossible || r.SCSIDisks > 0 && r.NVMeDisks > 0
+	if r.SCSIDisks > 0 && r.NVMeDisks > 0 {
+		d.instead = impossible
+	}
 	setCount := func(field string, n int64) {
 		if n > 0 {
 			d.set(field, audit.Number(n))

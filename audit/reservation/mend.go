@@ -103,6 +103,7 @@ func (m *mend) claim(d *draft, ref reference) {
 		if ref.project == d.Project {
 			ref.project = ""
 		}
+		d.Zones = claimedZones(p, d.was, held[0].Project, ref.name)
 		if m.lookalike.advice != "" {
 			d.advice = append(d.advice, m.lookalike.advice)
 		}
@@ -111,16 +112,15 @@ func (m *mend) claim(d *draft, ref reference) {
 		if held, m.stuck = d.fitOneOf(held); !mustBeNamed(held[0]) {
 			d.nameNone(automatic)
 			d.cost("Nodes beyond the reservation are then billed on demand.")
+			if d.pool != nil {
+				d.keepTo(zonesOf(held, awaited))
+			}
 			d.place()
 			return
 		}
 	}
 	d.name(existingPart(p, ref, held))
-	zones := awaited
-	for _, r := range held {
-		zones = append(zones, r.Zone)
-	}
-	if slices.Sort(zones); !slices.Contains(zones, "") && (len(d.was.Zones) > 0 || !slices.Contains(d.Zones, "")) {
+	if zones := zonesOf(held, awaited); !slices.Contains(zones, "") && (len(d.was.Zones) > 0 || !slices.Contains(d.Zones, "")) {
 		d.keepTo(zones)
 	}
 	d.takeZonesFromReservation()
@@ -129,6 +129,16 @@ func (m *mend) claim(d *draft, ref reference) {
 		d.share(held)
 		d.fitSize(reservationBounds(d, held))
 	}
+}
+
+// zonesOf returns the zones of some reservations together with some others, sorted.
+func zonesOf(held []*audit.Reservation, others []string) []string {
+	zones := slices.Clone(others)
+	for _, r := range held {
+		zones = append(zones, r.Zone)
+	}
+	slices.Sort(zones)
+	return zones
 }
 
 // withoutReservation is for a consumer whose reservation is nowhere. If its affinity is valid, only a new reservation helps.
@@ -187,15 +197,6 @@ func (d *draft) fitOneOf(held []*audit.Reservation) (fitting []*audit.Reservatio
 		}
 	}
 	return fitting, closed(lead)
-}
-
-// share adds the draft's project to the reservations that lack it.
-func (d *draft) share(held []*audit.Reservation) {
-	for _, r := range held {
-		if needsShare(d.p, r, d.Project) {
-			d.others = append(d.others, audit.Change{Resource: r.Resource, Edits: []audit.Edit{advice.Append("shareSettings.projectMap", audit.Text(d.Project))}})
-		}
-	}
 }
 
 // keepToAutomatic keeps a pool that fails without a reservation to the zones that have one for it.

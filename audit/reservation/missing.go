@@ -106,5 +106,5 @@ func (u unservedZone) remedies(p *audit.Pass) []audit.Remedy {
 	for _, zone := range who.Zones {
 		counts[zone] = automaticUseOf(p).byPoolZone[poolZone{who, zone}].needWithTotals(p)
 	}
-	return []audit.Remedy{create(p, who, who.Project, who.Name, counts, nil)}
+	return []audit.Remedy{create(who, who.Project, who.Name, counts, nil)}
 }

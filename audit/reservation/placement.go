@@ -52,9 +52,9 @@ func lacksWorkloadPolicy(who *consumer) bool {
 	return takesWorkloadPolicy(who.MachineType) && who.PlacementPolicy == ""
 }
 
-// place gives a draft that asks for compact placement what that takes.
+// place gives a draft that asks for compact placement, or is given a policy, what that takes.
 func (d *draft) place() {
-	if d.pool == nil || !d.pool.Compact || d.Unknown.Has(audit.PropertyPlacement) || d.edited(compactField) {
+	if d.pool == nil || !d.pool.Compact && !d.edited(policyField) || d.Unknown.Has(audit.PropertyPlacement) || d.edited(compactField) {
 		return
 	}
 	if len(d.Zones) > 1 {

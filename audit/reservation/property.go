@@ -45,7 +45,7 @@ func sameType(who *consumer, r *audit.Reservation) bool {
 func (prop property) compare(p *audit.Pass, who *consumer, r *audit.Reservation) (difference, verdict) {
 	r = partsOf(p).serving(r, familyOf(who))
 	if who.class != nil {
-		who, r = asProvisioned(p, who, r)
+		who, r = asProvisioned(who, r)
 	}
 	if (who.Unknown | r.Unknown).Has(prop.reads) {
 		return difference{}, unknown

@@ -46,14 +46,10 @@ func growth(p *audit.Pass, r *audit.Reservation, by int64, filling []*claim) aud
 	}
 	changes, spare := keepUpgradable(p, filling, func(*claim) int64 { return 0 })
 	by += spare
-	gpus := countGPUs(r.Accelerators)
-	if builtInGPUType(r.MachineType) != "" {
-		gpus, _ = builtInGPUs(p, r)
-	}
 	remedy := audit.Remedy{
 		Advice:  fmt.Sprintf("Or enlarge the reservation to %d.", r.Count+by),
 		Changes: append(advice.Update(r.Resource, advice.Set(sizeField, audit.Number(r.Count+by)))[0].Changes, changes...),
-		Cost:    billedFromNow(by, r.MachineType, gpus),
+		Cost:    billedFromNow(by, r.Machine),
 	}
 	if changes != nil {
 		remedy.Cost += " " + oneAtATime

@@ -51,7 +51,11 @@ func reservationBounds(d *draft, held []*audit.Reservation) (bounds []bound) {
 	}
 	for _, s := range sets {
 		b := bound{slack: s.room() + s.needOf(p, d.was), perNode: perNode}
-		if b.slack >= 0 && slices.ContainsFunc(s.loads, func(l *load) bool { return l.tightest.overbooked() }) {
+		if b.slack < 0 { // What the others' blocks lack is reported for the blocks, and must stay that way.
+			for _, l := range s.loads {
+				b.slack = min(b.slack+l.beyondBlocks(p), 0)
+			}
+		} else if slices.ContainsFunc(s.loads, func(l *load) bool { return l.tightest.overbooked() }) {
 			b.relieved = s.claims()
 		}
 		for _, l := range s.loads {
@@ -68,7 +72,7 @@ func reservationBounds(d *draft, held []*audit.Reservation) (bounds []bound) {
 	for _, r := range held {
 		for _, name := range ref.blocksIn(r.Resource) {
 			if b := blockLoadOf(p, name, d.MachineType); b.nodes > 0 && !spread(&d.consumer) {
-				limit := bound{slack: b.room() + b.needOf[d.was], spare: b.spare(p), perNode: 1, zones: 1}
+				limit := bound{slack: b.room() + b.needOf[d.was], spare: b.spare, perNode: 1, zones: 1}
 				if b.overbooked() {
 					limit.relieved = b.claims
 				}
@@ -99,6 +103,15 @@ func automaticBounds(d *draft, match func(zone string) *automaticMatch) (bounds 
 	return bounds
 }
 
+// least returns the draft's minimum or its fixed size, in its largest zone.
+func (d *draft) least() (nodes int64) {
+	for _, zone := range d.was.Zones {
+		n, _ := limits(d.p, d.was, zone)
+		nodes = max(nodes, n.n)
+	}
+	return nodes
+}
+
 // fitSize lowers the draft's minimum to what its bounds allow, and lets it upgrade in the room that is left.
 func (d *draft) fitSize(bounds []bound) {
 	// What the others overbook by themselves is reported already.
@@ -106,11 +119,7 @@ func (d *draft) fitSize(bounds []bound) {
 	if len(bounds) == 0 || d.open {
 		return
 	}
-	var least int64
-	for _, zone := range d.was.Zones {
-		n, _ := limits(d.p, d.was, zone)
-		least = max(least, n.n)
-	}
+	least := d.least()
 	allowed, whole := int64(1<<62), int64(1<<62)
 	for _, b := range bounds {
 		if b.zones > 0 {

@@ -230,7 +230,7 @@ func (f *fleet) fixSize(pool object, size any) {
 	for _, zone := range pool["locations"].(list) {
 		url := link(fmt.Sprintf("//compute.googleapis.com/projects/%s/zones/%s/instanceGroupManagers/%s", home, zone, pool["name"]))
 		if urls = append(urls, url); f.documents[url].root == nil {
-			f.export(url, object{"selfLink": url, "targetSize": size})
+			f.export(url, object{"selfLink": url, "targetSize": size, "currentActions": object{"creating": pick[any](f, 0, size)}})
 		}
 	}
 	pool["instanceGroupUrls"] = urls

@@ -100,7 +100,8 @@ func (f *fleet) follow(t *testing.T, remedy audit.Remedy) bool {
 		doc := f.documents[change.Resource]
 		switch change.Action {
 		case audit.Create:
-			doc.root = f.export(change.Resource, object{"selfLink": link(change.Resource), "status": "READY"})
+			// A node that was waiting for it starts.
+			doc.root = f.export(change.Resource, object{"selfLink": link(change.Resource), "status": "READY", "specificReservation": object{"inUseCount": 1}})
 		case audit.Delete:
 			f.exports = slices.DeleteFunc(f.exports, func(r any) bool { return r.(object)["selfLink"] == doc.root["selfLink"] })
 			continue

@@ -47,7 +47,7 @@ func TestFollowingAFixResolvesItsFindingAndOpensNoOther(t *testing.T) {
 							continue
 						}
 						followed[f.Rule], total = true, total+1
-						if harm := harmOf(f, before, mended.judge(t, dir)); harm != "" {
+						if harm := harmOf(f, remedy, before, mended.judge(t, dir)); harm != "" {
 							t.Errorf("seed %d: %s %s\n%s\n%+v\n%s", seed, f.Rule, audit.ShortName(f.Resource), f.Message, describe(remedy), harm)
 						}
 					}
@@ -71,21 +71,27 @@ func describe(remedy audit.Remedy) (text string) {
 }
 
 // harmOf says how following a finding's remedy went wrong, or nothing.
-func harmOf(f load.Finding, before, after []load.Finding) string {
+func harmOf(f load.Finding, remedy audit.Remedy, before, after []load.Finding) string {
 	for _, now := range after {
 		known := slices.ContainsFunc(before, func(was load.Finding) bool { return was.ID == now.ID && was.Severity.Rank() >= now.Severity.Rank() })
 		switch {
 		case now.ID == f.ID && now.Severity.Rank() >= f.Severity.Rank():
 			return "It is still there: " + now.Message
-		case !known && now.Severity != audit.Info && !wasHidden(now):
+		case !known && now.Severity != audit.Info && !wasHidden(now, remedy):
 			return fmt.Sprintf("It opens %s on %s: %s", now.Rule, audit.ShortName(now.Resource), now.Message)
 		}
 	}
 	return ""
 }
 
-// wasHidden reports whether a finding tells of a state that no edit causes or cures: an error that GKE reports, or a degraded reservation.
-func wasHidden(f load.Finding) bool { return f.Rule == "pool.unhealthy" || f.Actual == "DEGRADED" }
+// wasHidden reports whether a finding tells of something that was so before the remedy: an error that GKE reports, a degraded
+// reservation, or an unused one that a pool nearly fits, which is not reported while some pool names a reservation in vain.
+func wasHidden(f load.Finding, remedy audit.Remedy) bool {
+	unnames := slices.ContainsFunc(remedy.Changes, func(c audit.Change) bool {
+		return slices.ContainsFunc(c.Edits, func(e audit.Edit) bool { return e.Field == "config.reservationAffinity.values" && e.Value == nil })
+	})
+	return f.Rule == "pool.unhealthy" || f.Actual == "DEGRADED" || f.Rule == "reservation.near-miss" && unnames
+}
 
 // expectAgreement fails if the first remedies of two findings on one resource give one field different values.
 func expectAgreement(t *testing.T, seed uint64, findings []load.Finding) {

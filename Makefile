@@ -1,4 +1,4 @@
-.PHONY: demo test bench build lint api docs simulate generate infra smoke dist
+.PHONY: demo test bench build lint api gcloud docs simulate generate infra smoke dist
 
 # Flags for go test; CI adds -race.
 TESTFLAGS ?=
@@ -9,9 +9,12 @@ demo:
 test:
 	go test $(TESTFLAGS) ./...
 
-# conftest is taken from PATH, or from where .ci/run installs it.
+# Where .ci/run installs its tools.
+TOOLS = $${POOLDRIFT_TOOLS:-$${XDG_CACHE_HOME:-$$HOME/.cache}/pooldrift/tools}/bin
+
+# conftest is taken from PATH, or from there.
 bench:
-	PATH="$$PATH:$${POOLDRIFT_TOOLS:-$${XDG_CACHE_HOME:-$$HOME/.cache}/pooldrift/tools}/bin" go test ./bench -run '^$$' -bench . -benchtime 3x
+	PATH="$$PATH:$(TOOLS)" go test ./bench -run '^$$' -bench . -benchtime 3x
 
 simulate:
 	go test ./internal/function/reconcile -run 'Simulation|Crash' -v -timeout 0 -schedules $(or $(SCHEDULES),10000)
@@ -25,6 +28,10 @@ lint:
 
 api:
 	.ci/api
+
+# Has gcloud parse the commands that fixes print. It runs with no network.
+gcloud:
+	go test $(TESTFLAGS) ./internal/advice -run TestGcloudParsesEveryCommand -count 1 -timeout 20m -gcloud "$(TOOLS)"
 
 docs:
 	go test ./audit/rules -run TestManualIsCurrent -update

@@ -222,6 +222,7 @@ func TestTextStaysText(t *testing.T) {
 	for _, markup := range []string{"<!channel>", "<users/all>", "<@U1>", "<https://evil.example|x>", `<a href="x">`, "https://evil.example/?a&lt;", "WWW.evil.example"} {
 		for name, read := range readers {
 			alert := saturated("'`" + markup + "`' *x*")
+			alert.Fix = "gcloud " + alert.Fix // A command must arrive whole.
 			_, body := capture(t, channels[name], alert)
 			if live, fix := read(t, body); strings.Contains(live, markup) || strings.Contains(live, "://evil") || fix != alert.Fix {
 				t.Errorf("%s: %q gives the fix %q, and the live text %q", name, markup, fix, live)

@@ -13,7 +13,7 @@ func TestUnknown(t *testing.T) {
 		field, fix string
 	}{
 		{audit.UnknownInput{Path: "taints[2].efect", Nearest: "effect"}, "taints.efect", "Rename it to effect"},
-		{audit.UnknownInput{Path: "owner"}, "owner", "Take it out"},
+		{audit.UnknownInput{Path: "owner"}, "owner", "Check the name"},
 	} {
 		inv := &audit.Inventory{ModuleCalls: []*audit.ModuleCall{{Resource: "r", Module: "Ocean", Unknown: []audit.UnknownInput{tc.input}}}}
 		got := audit.Evaluate(inv, Rules()).Findings

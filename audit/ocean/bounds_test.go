@@ -9,7 +9,7 @@ import (
 func TestBounds(t *testing.T) {
 	runCases(t, bounds, []ruleCase{
 		{name: "nothing set"},
-		{name: "crossed counts", group: group{MinCount: n(5), MaxCount: n(4)}, want: []string{"error minCount=5"}, says: "raise maxCount to 5"},
+		{name: "crossed counts", group: group{MinCount: n(5), MaxCount: n(4)}, want: []string{"error minCount=5"}, says: "Set nodeCountLimits.maxCount to 5"},
 		{name: "equal counts above the default maximum", group: group{MinCount: n(2000), MaxCount: n(2000)}},
 		{name: "a negative maximum is not also crossed", group: group{MinCount: n(1), MaxCount: n(-2)}, want: []string{"error maxCount=-2"}},
 		{name: "at the limits", group: group{

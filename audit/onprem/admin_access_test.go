@@ -16,7 +16,7 @@ func TestAdminAccess(t *testing.T) {
 		{name: "absent", edit: func(fixture) {}},
 		{name: "addresses", edit: admins("o'neil+ops@example.com", "ci@retail.iam.gserviceaccount.com")},
 		{name: "IAM prefix", edit: admins("user:ops@example.com", "o'neil@example.com"), want: []string{field + ".username user:ops@example.com"},
-			says: `--admin-users 'o'"'"'neil@example.com' --admin-users ops@example.com`},
+			says: `--admin-users ops@example.com --admin-users 'o'"'"'neil@example.com'`},
 		{name: "each bad name", edit: admins("root", "ops@example", "Ops <ops@example.com>"),
 			want: []string{field + ".username root", field + ".username ops@example", field + ".username Ops <ops@example.com>"}},
 		{name: "gateway user", edit: func(s fixture) { s.cluster.GatewayUsers = []string{"ops", "ops@example.com"} }, want: []string{"store connect_gateway_users ops"}},

@@ -32,7 +32,7 @@ func TestControlPlane(t *testing.T) {
 	noDataplane := func(c *audit.OnPremCluster) { c.DataplaneV2 = false }
 	store, dataplane := []string{"store"}, []string{"store dataplaneV2.dataplaneV2Enabled false"}
 	runCases(t, controlPlaneRule, []ruleCase{
-		{name: "five replicas are one finding", edit: func(s fixture) { s.cluster.ControlPlane.Replicas = 5 }, want: []string{"store controlPlaneNode.replicas 5"}, skipped: store, says: "Recreate"},
+		{name: "five replicas are one finding", edit: func(s fixture) { s.cluster.ControlPlane.Replicas = 5 }, want: []string{"store controlPlaneNode.replicas 5"}, skipped: store, says: "so recreate the cluster"},
 		{name: "one replica in 1.33", edit: single("1.33", false)},
 		{name: "one replica in 1.34", edit: single("1.34", false), want: []string{"store controlPlaneNode.replicas 1"}, skipped: store},
 		{name: "one replica, advanced", edit: single("1.32", true), want: []string{"store controlPlaneNode.replicas 1"}, skipped: store},

@@ -18,7 +18,7 @@ func TestIPOverlap(t *testing.T) {
 			want: []string{pods + "10.200.0.0/16"}, says: "pool=back,addresses=FIRST-LAST"},
 		{name: "services next to it", edit: func(s fixture) { s.cluster.Network.ServiceCIDRs[0] = "10.201.0.0/24" }},
 		{name: "vCenter in the service range", edit: func(s fixture) { s.cluster.Network.VCenter = "10.100.0.7" }, want: []string{"store networkConfig.serviceAddressCidrBlocks 10.100.0.0/22"}},
-		{name: "pool holds nodes", edit: withAddressPool("10.20.0.38-10.20.0.50"), want: []string{entry + "10.20.0.38-10.20.0.50"}, says: "At 1.32 a pool can only grow"},
+		{name: "pool holds nodes", edit: withAddressPool("10.20.0.38-10.20.0.50"), want: []string{entry + "10.20.0.38-10.20.0.50"}, says: "so recreate the cluster"},
 		{name: "pool starts just after them", edit: withAddressPool("10.20.0.40-10.20.0.99")},
 		{name: "pool that only sorts around a node as text", edit: func(s fixture) { withWorkerIPs("10.20.0.2")(s); withAddressPool("10.20.0.15-10.20.0.27")(s) }},
 		{name: "pool holds the gateway", edit: func(s fixture) { withAddressPool("10.20.0.0/30")(s); s.cluster.Version = "1.31.0-gke.1" },

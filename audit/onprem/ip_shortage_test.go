@@ -14,7 +14,7 @@ func TestIPShortage(t *testing.T) {
 	}
 	runCases(t, ipShortage, []ruleCase{
 		{name: "no spare", edit: replicas(8), want: []string{field + " 8"},
-			says: "--static-ip-config-ip-blocks 'gateway=10.20.0.1,netmask=255.255.255.0,ips=10.20.0.32/29;NEW'"},
+			says: "--static-ip-config-ip-blocks 'gateway=10.20.0.1,netmask=255.255.255.0,ips=10.20.0.32/29;ADDRESS'"},
 		{name: "one spare", edit: replicas(7)},
 		{name: "one spare serves all pools", edit: func(s fixture) {
 			s.OnPremPools = append(s.OnPremPools, &audit.OnPremPool{Resource: s.pool.Resource + "2", Cluster: s.pool.Cluster, Replicas: new(int64(4))})
@@ -25,7 +25,7 @@ func TestIPShortage(t *testing.T) {
 		{name: "a /8 is counted, not listed", edit: withWorkerIPs("11.0.0.0/8")},
 		{name: "a module's range", edit: func(s fixture) {
 			s.cluster.Network.WorkerBlocks[0] = audit.IPBlock{Ranges: []string{"10.20.0.32-10.20.0.33"}}
-		}, want: []string{field + " 2"}, says: "worker_node_ip_ranges by 2"},
+		}, want: []string{field + " 2"}, says: "2 free addresses"},
 		{name: "DHCP", edit: func(s fixture) { replicas(99)(s); s.cluster.Network.DHCP = true }},
 		{name: "admin cluster", edit: func(s fixture) { replicas(99)(s); s.cluster.Admin = true }},
 		{name: "bare metal needs no spare", bareMetal: true, edit: func(fixture) {}},

@@ -24,17 +24,17 @@ func TestLoadBalancer(t *testing.T) {
 	}
 	runCases(t, loadBalancer, []ruleCase{
 		{name: "node without a peer", bareMetal: true, edit: peering("10.20.0.5"),
-			want: []string{"store loadBalancer.bgpLbConfig.bgpPeerConfigs.controlPlaneNodes none"}, says: "--bgp-peer-configs"},
+			want: []string{"store loadBalancer.bgpLbConfig.bgpPeerConfigs.controlPlaneNodes none"}, says: `add "10.20.0.4" to spec.loadBalancer.bgpPeers.controlPlaneNodes`},
 		{name: "node with a peer", bareMetal: true, edit: peering("10.20.0.4")},
 		{name: "a peer for all nodes", bareMetal: true, edit: peering()},
 
 		{name: "ingress below the pool", edit: ingress("10.20.0.99"), want: []string{vips + "ingressVip 10.20.0.99"},
-			says: "addresses=10.20.0.100-10.20.0.120 --metal-lb-config-address-pools pool=ingress-vip,manual-assign=true,addresses=10.20.0.99/32"},
+			says: "--metal-lb-config-address-pools 'pool=front,addresses=10.20.0.100-10.20.0.120;10.20.0.99/32'"},
 		{name: "ingress ends the pool", edit: ingress("10.20.0.120")},
 		{name: "no ingress VIP", edit: ingress(""), want: []string{vips + "ingressVip "}},
 		{name: "ingress disabled", edit: func(s fixture) { ingress("")(s); s.cluster.LoadBalancer.DisableBundledIngress = true }},
 		{name: "ingress with BGP", bareMetal: true, edit: func(s fixture) { ingress("10.20.0.99")(s); peering()(s) },
-			want: []string{vips + "ingressVip 10.20.0.99"}, says: "--bgp-address-pools pool=ingress-vip"},
+			want: []string{vips + "ingressVip 10.20.0.99"}, says: "--bgp-address-pools 'pool=front,addresses=10.20.0.100-10.20.0.120;10.20.0.99/32'"},
 		{name: "ingress unknown", edit: withUnknown(audit.OnPremVIPs, ingress("")), skipped: []string{"store"}},
 
 		{name: "pool leaves the subnet", edit: withAddressPool("10.20.0.250-10.20.1.5"), want: []string{"store " + entriesField + " 10.20.0.250-10.20.1.5"}, says: "subnet 10.20.0.0/24"},

@@ -19,7 +19,7 @@ func TestName(t *testing.T) {
 	fires := func(name string) []string { return []string{name + " name " + name} }
 	member := func(name string) func(fixture) { return func(s fixture) { s.cluster.AdminMembership = name } }
 	runCases(t, nameRule, []ruleCase{
-		{name: "cluster with a capital", edit: func(s fixture) { s.cluster.Resource += "X" }, want: fires("storeX"), says: "Recreate the cluster"},
+		{name: "cluster with a capital", edit: func(s fixture) { s.cluster.Resource += "X" }, want: fires("storeX"), says: "so recreate the cluster"},
 		{name: "local name differs", edit: func(s fixture) { s.cluster.LocalName = "shop" }},
 		{name: "digit first", edit: named("1st"), want: fires("1st")},
 		{name: "hyphen last", edit: named("a-"), want: fires("a-")},
@@ -38,7 +38,7 @@ func TestName(t *testing.T) {
 		{name: "taint effect", edit: func(s fixture) {
 			s.pool.Taints = []audit.Taint{{Key: "b", Value: "2", Effect: "NO_EXECUTE"}, {Key: "a", Value: "1", Effect: "noschedule"}}
 		},
-			want: []string{"tills config.taints.effect noschedule"}, says: "--node-taints a=1:NoSchedule,b=2:NoExecute"},
+			want: []string{"tills config.taints.effect noschedule"}, says: "--node-taints b=2:NoExecute,a=1:NoSchedule"},
 		{name: "reserved labels", edit: func(s fixture) {
 			s.pool.Labels = map[string]string{"k8s.io/a": "", "node-role.kubernetes.io/b": "", "team": "a b"}
 		},

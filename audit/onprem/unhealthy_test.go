@@ -22,8 +22,13 @@ func TestUnhealthy(t *testing.T) {
 		{name: "many causes", want: []string{"store state DEGRADED"}, says: ": a; b; c; and 1 more.",
 			edit: with(audit.Health{State: "DEGRADED", Conditions: []audit.Condition{{Code: "d"}, {Code: "c"}, {Code: "b"}, {Message: "a"}}}, running)},
 		{name: "bare metal pool", bareMetal: true, edit: with(running, audit.Health{State: "DEGRADED"}), want: []string{"tills state DEGRADED"}, says: "bare-metal node-pools describe tills --cluster store"},
-		{name: "admin cluster", edit: func(s fixture) { s.cluster.Admin, s.cluster.State, s.OnPremPools = true, "ERROR", nil }, want: []string{"store state ERROR"}, says: "admin-clusters describe store"},
+		{name: "admin cluster", edit: func(s fixture) {
+			s.cluster.Resource, s.cluster.Admin, s.cluster.State, s.OnPremPools = sitePrefix+"vmwareAdminClusters/store", true, "ERROR", nil
+		}, want: []string{"store state ERROR"}, says: "admin-clusters describe store"},
 		{name: "retrying", edit: with(audit.Health{State: "RECONCILING"}, running), skipped: []string{"store"}},
 		{name: "declared in a file", edit: func(fixture) {}, skipped: []string{"store", "tills"}},
+		{name: "a failed check that blocks nothing", edit: with(audit.Health{State: "RUNNING", FailedChecks: antiAffinity, ChecksWaived: true}, running)},
+		{name: "a check's outcome from next year", edit: with(audit.Health{State: "RUNNING", ChecksUnknown: true}, running), skipped: []string{"store"}},
+		{name: "a state from next year", edit: with(audit.Health{State: "HIBERNATING"}, running), skipped: []string{"store"}},
 	})
 }

@@ -21,14 +21,14 @@ func TestPoolSkew(t *testing.T) {
 	// Without an admin cluster, the cluster itself is never judged.
 	store, both := []string{"store"}, []string{"store", "tills"}
 	runCases(t, versionSkew, []ruleCase{
-		{name: "newer", edit: at("1.31.0", "1.32.0"), want: fires("1.32.0"), skipped: store, says: "clusters upgrade store"},
+		{name: "newer", edit: at("1.31.0", "1.32.0"), want: fires("1.32.0"), skipped: store, says: "Or upgrade the cluster"},
 		{name: "newer patch", edit: at("1.32.0", "1.32.900"), skipped: store},
 		{name: "two behind", edit: at("1.32.0", "1.30.0"), skipped: store},
 		{name: "three behind", edit: at("1.32.0", "1.29.0"), want: fires("1.29.0"), skipped: store, says: "may run is 1.30"},
 		{name: "two behind across the jump", edit: at("1.28.0", "1.15.0"), skipped: store},
 		{name: "three behind across the jump", edit: at("1.29.0", "1.15.0"), want: fires("1.15.0"), skipped: store, says: "may run is 1.16"},
 		{name: "two behind in 1.16", edit: at("1.16.0", "1.14.0"), want: fires("1.14.0"), skipped: store},
-		{name: "load balancer behind", edit: at("1.32.0", "1.31.0", balancer), want: fires("1.31.0"), skipped: store, says: "--version 1.32.0-gke.1"},
+		{name: "load balancer behind", edit: at("1.32.0", "1.31.0", balancer), want: fires("1.31.0"), skipped: store, says: `set gkeOnPremVersion to "1.32.0-gke.1"`},
 		{name: "load balancer a patch behind", edit: at("1.32.100", "1.32.0", balancer), skipped: store},
 		{name: "advanced 1.31", edit: at("1.31.0", "1.30.0", advanced), want: fires("1.30.0"), skipped: store},
 		{name: "advanced 1.32", edit: at("1.32.0", "1.31.0", advanced), skipped: store},

@@ -21,10 +21,10 @@ func TestWorkerCount(t *testing.T) {
 			other.Resource, other.Replicas, *s.pool.Replicas = other.Resource+"-b", new(int64(1)), 2
 			s.OnPremPools = append(s.OnPremPools, &other)
 		}},
-		{name: "no pool", edit: func(s fixture) { s.OnPremPools = nil }, want: []string{"store nodePools 0"}, says: "node-pools create POOL"},
-		{name: "all tainted", edit: tainted("NO_SCHEDULE"), want: []string{"store nodePools 0"}, says: "node-pools create POOL"},
+		{name: "no pool", edit: func(s fixture) { s.OnPremPools = nil }, want: []string{"store nodePools 0"}, says: "Add a pool of 3 nodes"},
+		{name: "all tainted", edit: tainted("NO_SCHEDULE"), want: []string{"store nodePools 0"}, says: "Add a pool of 3 nodes"},
 		{name: "a preference keeps nothing off", edit: tainted("PREFER_NO_SCHEDULE")},
-		{name: "can shrink", edit: scaled(5, 1, 6), want: []string{"store nodePools 1"}, says: "--replicas 5 --min-replicas 3 --max-replicas 6"},
+		{name: "can shrink", edit: scaled(5, 1, 6), want: []string{"store nodePools 1"}, says: "--min-replicas 3 --max-replicas 6"},
 		{name: "cannot grow", edit: scaled(1, 1, 2), want: []string{"store nodePools 1"}, says: "--replicas 3 --min-replicas 3 --max-replicas 3"},
 		{name: "minimum of three", edit: scaled(3, 3, 3)},
 		{name: "broken limits are another rule's", edit: scaled(3, 0, 5), skipped: store},

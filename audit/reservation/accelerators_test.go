@@ -24,5 +24,9 @@ func TestAccelerators(t *testing.T) {
 			w.MachineTypes = []audit.MachineType{{Name: "n9-big"}}
 		}, want: "error"},
 		{name: "a type that could not be looked up", edit: func(w *world) { w.machines("a9-16g"); w.r.Accelerators = gpu("x", 16) }, want: "unknown"},
+		{name: "the driver and sharing are kept", edit: func(w *world) {
+			w.pool.Accelerators, w.r.Accelerators = gpu("nvidia-tesla-t4", 1), gpu("nvidia-tesla-t4", 4)
+			w.pool.GPUOptions = &audit.GPUOptions{Driver: "LATEST", Sharing: "TIME_SHARING", ClientsPerGPU: 3}
+		}, want: "error", says: "count=4,gpu-driver-version=latest,gpu-sharing-strategy=time-sharing,max-shared-clients-per-gpu=3"},
 	})
 }

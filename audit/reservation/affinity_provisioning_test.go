@@ -15,5 +15,10 @@ func TestAffinityProvisioning(t *testing.T) {
 		{name: "queued without reservations", edit: func(w *world) { w.pool.Queued, w.pool.Affinity = true, audit.Affinity{Type: noReservation} }, want: "quiet"},
 		{name: "Spot on the default affinity", edit: func(w *world) { w.pool.Spot, w.pool.Affinity = true, audit.Affinity{} }, want: "quiet"},
 		{name: "not known", edit: func(w *world) { w.pool.Spot, w.pool.Unknown = true, audit.PropertyProvisioning }, want: "unknown"},
+		{name: "Spot on then-fail", edit: func(w *world) { w.thenFail(); w.pool.Spot = true }, want: "error"},
+		{name: "preemptible on then-fail", edit: func(w *world) { w.thenFail(); w.pool.Preemptible = true }, want: "error"},
+		{name: "flex-start on then-fail", edit: func(w *world) { w.thenFail(); w.pool.FlexStart = true }, want: "error"},
+		{name: "flex-start on an explicit any", edit: func(w *world) { w.pool.FlexStart, w.pool.Affinity = true, audit.Affinity{Type: automatic} }, want: "warning"},
+		{name: "flex-start on the default affinity", edit: func(w *world) { w.pool.FlexStart, w.pool.Affinity = true, audit.Affinity{} }, want: "quiet"},
 	})
 }

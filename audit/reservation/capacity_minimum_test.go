@@ -32,5 +32,24 @@ func TestMinimum(t *testing.T) {
 		{name: "consumers unreadable", edit: func(w *world) { w.moveToHub(home); w.nodes(9, 9); w.deny(audit.Consumers, hub, "") }, want: "unknown"},
 		{name: "an invalid reservation has no size to exceed", edit: func(w *world) { w.nodes(9, 9); w.r.Status = "INVALID" }, want: "quiet", also: "reservation.not-ready error"},
 		{name: "whether the pool fits is unreadable", edit: func(w *world) { w.unreadableType(); w.nodes(9, 9); w.r.NVMeDisks = 2 }, want: "unknown"},
+		{name: "lowering comes first", edit: func(w *world) { w.nodes(9, 9) }, want: "error", says: "sure of only 8 nodes"},
+		{name: "growing has a price", edit: func(w *world) { w.nodes(9, 9) }, want: "error", says: "adds 1 n1-highmem-16 machine to the bill"},
+		{name: "a committed reservation cannot grow", edit: func(w *world) { w.nodes(9, 9); w.commit(400, false) }, want: "error", says: "cannot be resized", never: "--vm-count"},
+		{name: "nor can one from a future reservation", edit: func(w *world) { w.nodes(9, 9); w.future("FULFILLED") }, want: "error", says: "cannot be enlarged", never: "--vm-count"},
+		{name: "a small block", edit: func(w *world) { w.nodes(5, 5); w.inBlock("b", audit.Block{Hosts: 4}) }, want: "error", says: "block b holds 4 machines"},
+		{name: "a small sub-block", edit: func(w *world) { w.nodes(3, 3); w.inBlock("b/reservationSubBlocks/s", audit.Block{Hosts: 2}) }, want: "error", says: "holds 2 machines"},
+		{name: "a block whose size is not known", edit: func(w *world) { w.nodes(5, 5); w.inBlock("b", audit.Block{}) }, want: "quiet"},
+		{name: "a slice larger than the reservation, at minimum 0", edit: func(w *world) {
+			w.tpus("ct6e", "ct6e-standard-4t")
+			w.nodes(0, 16)
+			w.pool.TPUTopology = "8x8"
+		}, want: "error", says: "need at least 64"},
+		{name: "each TPU family counts apart", edit: func(w *world) {
+			w.tpus("ct5p", "ct6e-standard-4t")
+			w.r.Families = []audit.TPUChips{{Family: "ct5p", Count: 28, InUse: 16}, {Family: "ct6e", Count: 4, InUse: 4}}
+		}, want: "error", says: "holds 4 chips"},
+		{name: "then-fail beyond the reservation", edit: func(w *world) { w.thenFail(); w.nodes(9, 9) }, want: "error", says: "need at least 9 machines"},
+		{name: "then-fail within the sum of two", edit: func(w *world) { w.thenFail(); w.nodes(9, 9); w.addReservation(home, zoneA, "more").Specific = false }, want: "quiet"},
+		{name: "a pool that may spill over to on-demand", edit: func(w *world) { w.unnamed(); w.nodes(9, 9) }, want: "quiet"},
 	})
 }

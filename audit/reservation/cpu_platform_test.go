@@ -16,5 +16,8 @@ func TestCPUPlatform(t *testing.T) {
 		{name: "two spellings", edit: func(w *world) { w.pool.MinCPUPlatform, w.r.MinCPUPlatform = "icelake", "Intel Ice Lake" }, want: "quiet"},
 		{name: "two ways to be unset", edit: func(w *world) { w.r.MinCPUPlatform = "Any CPU Platform" }, want: "quiet"},
 		{name: "not known", edit: func(w *world) { w.r.MinCPUPlatform, w.pool.Unknown = "Intel Skylake", audit.PropertyCPUPlatform }, want: "unknown"},
+		{name: "the lowest of C4 with disks", edit: func(w *world) { w.machines("c4-standard-8-lssd"); w.r.MinCPUPlatform = "Intel Granite Rapids" }, want: "warning"},
+		{name: "the lowest of C4 with 144 vCPUs", edit: func(w *world) { w.machines("c4-highmem-144"); w.r.MinCPUPlatform = "Intel Granite Rapids" }, want: "warning"},
+		{name: "above the lowest of other C4 types", edit: func(w *world) { w.machines("c4-standard-8"); w.r.MinCPUPlatform = "Intel Granite Rapids" }, want: "error"},
 	})
 }

@@ -14,5 +14,7 @@ func TestDisrupted(t *testing.T) {
 		{name: "failed long ago", edit: func(w *world) { w.future("FAILED").End = now.Add(-day) }, want: "quiet"},
 		{name: "delivered", edit: func(w *world) { w.future("FULFILLED") }, want: "quiet"},
 		{name: "unreadable", edit: func(w *world) { w.Reservations = nil; w.deny(audit.Reservations, home, "") }, want: "unknown"},
+		{name: "an unhealthy sub-block", edit: func(w *world) { w.inBlock("b/reservationSubBlocks/s", audit.Block{Health: "DEGRADED"}) }, want: "info", says: "sub-block s"},
+		{name: "health from next year", edit: func(w *world) { w.inBlock("b", audit.Block{Health: "AILING"}) }, want: "unknown"},
 	})
 }

@@ -153,7 +153,7 @@ func (d *draft) remedies() []audit.Remedy {
 			d.cost("This replaces the pool's nodes.")
 		}
 		if left := slices.DeleteFunc(slices.Clone(d.was.Zones), func(zone string) bool { return slices.Contains(d.Zones, zone) }); len(left) > 0 {
-			d.cost("Any nodes that it has in %s are deleted.", strings.Join(left, ", "))
+			d.cost("This takes the pool out of %s, and deletes any nodes that it has there.", strings.Join(left, ", "))
 		}
 	}
 	if changes == nil && d.advice == nil {

@@ -20,5 +20,13 @@ func TestIdle(t *testing.T) {
 			w.addReservation(home, zoneB, "bank")
 			w.r.InUse, w.pool.Zones, w.pool.Unknown = 0, []string{zoneB}, audit.PropertyZones
 		}, want: "unknown"},
+		{name: "deleting comes last, with what it loses", edit: (*world).abandoned, want: "info", says: "may not be had again. Run: gcloud compute reservations delete bank"},
+		{name: "committed", edit: func(w *world) { w.abandoned(); w.commit(400, false) }, want: "info", says: "commitment", never: "delete"},
+		{name: "delivered by a future reservation", edit: func(w *world) { w.abandoned(); w.future("FULFILLED") }, want: "info", says: "future reservation june", never: "delete"},
+		{name: "new", edit: func(w *world) { w.abandoned(); w.r.CreatedAt = now.Add(-6 * day) }, want: "info", says: "It is new", never: "delete"},
+		{name: "shared", edit: func(w *world) { w.moveToHub(home); w.abandoned() }, want: "info", never: "delete"},
+		{name: "named by a pool that does not fit", edit: func(w *world) { w.r.InUse, w.r.NVMeDisks = 0, 1 }, want: "info", also: "reservation.local-ssd error", never: "delete"},
+		{name: "meant by a mistyped name", edit: func(w *world) { w.r.InUse, w.pool.Affinity = 0, naming("bnak") }, want: "info", also: "reservation.missing error", never: "delete"},
+		{name: "future reservations unreadable", edit: func(w *world) { w.abandoned(); w.deny(audit.FutureReservations, home, "") }, want: "info", never: "delete"},
 	})
 }

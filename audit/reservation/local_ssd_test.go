@@ -10,5 +10,6 @@ func TestLocalSSD(t *testing.T) {
 		{name: "bundled disks counted as SCSI", edit: func(w *world) { w.machines("a3-megagpu-8g"); w.pool.SCSIDisks, w.r.NVMeDisks = 16, 16 }, want: "quiet"},
 		{name: "bundled with a CPU type", edit: func(w *world) { w.machines("c4-standard-8-lssd"); w.r.NVMeDisks = 1 }, want: "quiet"},
 		{name: "a type that could not be looked up", edit: func(w *world) { w.machines("z9-highmem-8"); w.r.NVMeDisks = 4 }, want: "unknown"},
+		{name: "bundled with C3D", edit: func(w *world) { w.machines("c3d-standard-60-6TB"); w.r.NVMeDisks = 16 }, want: "quiet"},
 	})
 }

@@ -8,7 +8,7 @@ import (
 
 func TestMissing(t *testing.T) {
 	runCases(t, missing, []ruleCase{
-		{name: "deleted", edit: func(w *world) { w.Reservations, w.pool.NVMeDisks = nil, 1 }, want: "error", says: "gcloud compute reservations create bank --zone europe-west4-a --project vision --machine-type n1-highmem-16 --vm-count 6 --local-ssd interface=nvme,size=375 --require-specific-reservation"},
+		{name: "deleted", edit: func(w *world) { w.Reservations, w.pool.NVMeDisks = nil, 1 }, want: "error", says: "gcloud compute reservations create bank --zone europe-west4-a --project vision --machine-type n1-highmem-16 --vm-count 2 --local-ssd interface=nvme,size=375,count=1 --require-specific-reservation"},
 		{name: "absent from the second zone", edit: func(w *world) { w.pool.Zones = []string{zoneA, zoneB} }, want: "error", says: "--node-locations europe-west4-a"},
 		{name: "a block by its short name is looked up at home", edit: func(w *world) { w.Reservations, w.pool.Affinity = nil, naming("bank/reservationBlocks/b1") }, want: "error"},
 		{name: "shared, but named by its short name", edit: func(w *world) { w.moveToHub(home); w.pool.Affinity = naming("bank") }, want: "error", says: "--reservation-affinity specific --reservation projects/gpu-bank/reservations/bank"},
@@ -24,5 +24,20 @@ func TestMissing(t *testing.T) {
 		{name: "owner unreadable", edit: func(w *world) { w.moveToHub(); w.Reservations = nil; w.deny(audit.Reservations, hub, "") }, want: "unknown"},
 		{name: "future reservations unreadable", edit: func(w *world) { w.Reservations = nil; w.deny(audit.FutureReservations, home, "") }, want: "unknown"},
 		{name: "at home, but named at another project", edit: func(w *world) { w.pool.Affinity = naming("projects/" + hub + "/reservations/bank") }, want: "error", says: "own project, vision, has one"},
+		{name: "the minimum is offered, with its price", edit: func(w *world) { w.machines("a3-highgpu-8g"); w.Reservations = nil; w.nodes(0, 1000) },
+			want: "error", says: "adds 1 a3-highgpu-8g machine (8 GPUs) to the bill", never: "1000"},
+		{name: "a type that comes only from Google", edit: func(w *world) { w.machines("a4-highgpu-8g"); w.Reservations = nil }, want: "error", says: "future reservation", never: "gcloud"},
+		{name: "A3 High under 8 GPUs", edit: func(w *world) { w.machines("a3-highgpu-2g"); w.Reservations = nil }, want: "error", never: "gcloud"},
+		{name: "TPUs", edit: func(w *world) { w.machines("ct6e-standard-4t"); w.Reservations = nil }, want: "error", never: "gcloud"},
+		{name: "an empty pool buys nothing", edit: func(w *world) { w.Reservations = nil; w.nodes(0, 0) }, want: "warning", never: "gcloud"},
+		{name: "a near name", edit: func(w *world) { w.pool.Affinity = naming("bnak") }, want: "error", says: "if bank was meant, name that. Recreate the pool with --reservation-affinity specific --reservation bank"},
+		{name: "a near name of another shape", edit: func(w *world) { w.pool.Affinity, w.r.MachineType = naming("bnak"), "c3-standard-8" }, want: "error", never: "mistyped"},
+		{name: "another zone", edit: func(w *world) { w.pool.Zones = []string{zoneB} }, want: "error", says: "--node-locations europe-west4-a", never: "reservations create"},
+		{name: "a lapsed share", edit: func(w *world) { w.moveToHub("speech"); w.pool.Affinity = naming("bank") }, want: "error", says: "Project gpu-bank has one, but does not share it with vision"},
+		{name: "Terraform will bring it back", edit: func(w *world) {
+			w.Reservations, w.Declared = nil, &audit.Inventory{Reservations: []*audit.Reservation{w.r}}
+		}, want: "error", says: "terraform apply creates it again", never: "gcloud"},
+		{name: "a future reservation's status is from next year", edit: func(w *world) { w.Reservations = nil; w.future("SHIPPING") }, want: "unknown"},
+		{name: "an affinity from next year", edit: func(w *world) { w.Reservations, w.pool.Unknown = nil, audit.PropertyAffinity }, want: "unknown"},
 	})
 }

@@ -9,7 +9,7 @@ import (
 func TestNotShared(t *testing.T) {
 	runCases(t, notShared, []ruleCase{
 		{name: "shared with another", edit: func(w *world) { w.moveToHub("710000000099") }, want: "error", says: "--add-share-with vision"},
-		{name: "local", edit: func(w *world) { w.moveToHub(); w.r.Sharing.Type = "LOCAL" }, want: "error", says: "cannot be made shared"},
+		{name: "local", edit: func(w *world) { w.moveToHub(); w.r.Sharing.Type = "LOCAL" }, want: "error", says: "cannot be changed", never: "gcloud"},
 		{name: "shared by id and read back as a number", edit: func(w *world) { w.moveToHub(homeNumber) }, want: "quiet"},
 		{name: "organisation", edit: func(w *world) { w.moveToHub(); w.r.Sharing.Type = "ORGANIZATION" }, want: "quiet"},
 		{name: "no project map", edit: func(w *world) { w.moveToHub() }, want: "unknown"},

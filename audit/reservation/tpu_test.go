@@ -1,6 +1,10 @@
 package reservation
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/pooldrift/pooldrift/audit"
+)
 
 func TestTPU(t *testing.T) {
 	runCases(t, tpu, []ruleCase{
@@ -19,5 +23,14 @@ func TestTPU(t *testing.T) {
 			w.r.TPU.Workload, w.pool.TPUTopology = "BATCH", "2x2x2"
 		}, want: "quiet"},
 		{name: "chips of an unknown kind", edit: func(w *world) { w.tpus("nvidia-x", "a9-8g") }, want: "unknown"},
+		{name: "a TPU7x workload policy holds the topology", edit: func(w *world) {
+			w.tpus("tpu7x", "tpu7x-standard-4t")
+			w.r.TPU.Workload, w.pool.PlacementPolicy = "BATCH", "slice"
+		}, want: "quiet"},
+		{name: "the second of two families", edit: func(w *world) {
+			w.tpus("ct5p", "ct6e-standard-4t")
+			w.r.Count, w.r.InUse, w.r.Families = 64, 40, []audit.TPUChips{{Family: "ct5p", Count: 32, InUse: 20}, {Family: "ct6e", Count: 32, InUse: 20}}
+		}, want: "quiet"},
+		{name: "a workload type from next year", edit: func(w *world) { w.tpus("ct6e", "ct6e-standard-4t"); w.r.TPU.Workload = "STREAMING" }, want: "unknown"},
 	})
 }

@@ -18,7 +18,9 @@ func TestUnderused(t *testing.T) {
 			w.machines("x4-480-8t-metal")
 			w.r.InUse, w.MachineTypes = 1, []audit.MachineType{{Name: "x4-480-8t-metal"}}
 		}, want: "quiet"},
-		{name: "shrinking keeps the minimums", edit: func(w *world) { w.machines("a4-highgpu-8g"); w.r.InUse = 0 }, want: "info", says: "--vm-count 2"},
+		{name: "what a pool names is not shrunk", edit: func(w *world) { w.machines("g2-standard-48"); w.r.InUse = 1 }, want: "info", never: "shrink"},
+		{name: "what nothing names may be", edit: func(w *world) { w.abandoned(); w.r.InUse = 1 }, want: "info", says: "gives up 7 machines, which may not be had again. Run: gcloud compute reservations update bank"},
+		{name: "nor what a commitment pays for", edit: func(w *world) { w.abandoned(); w.r.InUse = 1; w.commit(400, false) }, want: "info", says: "commitment", never: "shrink"},
 		{name: "its pool may not be a consumer", edit: func(w *world) {
 			w.moveToHub(homeNumber)
 			w.machines("a4-highgpu-8g")

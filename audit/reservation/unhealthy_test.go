@@ -25,5 +25,6 @@ func TestUnhealthy(t *testing.T) {
 			w.group(1, 0)
 			w.deny(audit.InstanceGroups, home, "")
 		}, want: "unknown", also: "capacity.upgrade-blocked info"},
+		{name: "a status from next year", edit: func(w *world) { w.pool.Status = "HIBERNATING" }, want: "unknown"},
 	})
 }

@@ -93,6 +93,25 @@ func (w *world) tpus(family, machineType string) {
 // unnamed leaves the pool on the default affinity, beside an unused automatic reservation.
 func (w *world) unnamed() { w.pool.Affinity, w.r.Specific, w.r.InUse = audit.Affinity{}, false, 0 }
 
+// thenFail puts the pool on the affinity that fails without an automatic reservation.
+func (w *world) thenFail() {
+	w.pool.Affinity, w.r.Specific = audit.Affinity{Type: automaticOnly}, false
+}
+
+// inBlock makes the pool name a block, or a sub-block, which it adds to the reservation.
+func (w *world) inBlock(path string, details audit.Block) {
+	w.pool.Affinity = naming("bank/reservationBlocks/" + path)
+	block, _, _ := strings.Cut(path, "/")
+	name := w.r.Resource + "/reservationBlocks/" + path
+	w.Blocks, w.BlockDetails = []string{w.r.Resource + "/reservationBlocks/" + block, name}, map[string]audit.Block{name: details}
+}
+
+// abandoned leaves an old reservation of GPUs that nothing uses or names.
+func (w *world) abandoned() {
+	w.machines("g2-standard-48")
+	w.r.InUse, w.r.CreatedAt, w.Pools = 0, now.Add(-30*day), nil
+}
+
 func (w *world) secondZone() *audit.Reservation {
 	w.pool.Zones = []string{zoneA, zoneB}
 	return w.addReservation(home, zoneB, "bank")
@@ -147,8 +166,8 @@ type ruleCase struct {
 	edit func(w *world)
 	// want is the rule's own answer: "quiet", "unknown", or the severities of its findings.
 	want string
-	// also lists the other rules that fire, as "RULE SEVERITY". says is a part of a message or fix of the rule's.
-	also, says string
+	// also lists the other rules that fire, as "RULE SEVERITY". says is a part of a message or fix of the rule's, and never is not.
+	also, says, never string
 }
 
 func runCases(t *testing.T, rule *audit.Rule, cases []ruleCase) {
@@ -181,6 +200,9 @@ func runCases(t *testing.T, rule *audit.Rule, cases []ruleCase) {
 			}
 			if !strings.Contains(text, tc.says) {
 				t.Errorf("the finding lacks %q:\n%s", tc.says, text)
+			}
+			if tc.never != "" && strings.Contains(text, tc.never) {
+				t.Errorf("the finding has %q:\n%s", tc.never, text)
 			}
 		})
 	}

@@ -9,7 +9,7 @@ import (
 func TestWorkerPool(t *testing.T) {
 	state := func(state string) func(fixture) { return func(s fixture) { s.parts[audit.WorkerPools].State = state } }
 	runCases(t, workerPool, []ruleCase{
-		{name: "missing from its own region", edit: without(audit.WorkerPools), want: []string{"state missing"}, says: "--project shared-builds --region europe-west2"},
+		{name: "missing from its own region", edit: without(audit.WorkerPools), want: []string{"state missing"}, says: "shared-builds/europe-west2/private is missing"},
 		{name: "deleting", edit: state("DELETING"), want: []string{"state DELETING"}, says: "is being deleted"},
 		{name: "updating", edit: state("UPDATING")},
 		{name: "creating", edit: state("CREATING"), skipped: true},

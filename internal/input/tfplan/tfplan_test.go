@@ -130,6 +130,7 @@ func TestEveryFormatGivesTheSameResources(t *testing.T) {
 				Resource: "//container.googleapis.com/projects/ml-prod/locations/us-central1/clusters/train/nodePools/good",
 				Project:  "ml-prod", Location: "us-central1", Cluster: "train", Name: "good", Zones: []string{"us-central1-a"},
 				Machine:     audit.Machine{MachineType: "n1-standard-8", Accelerators: []audit.Accelerator{{Type: "nvidia-tesla-t4", Count: 1}}},
+				GPUOptions:  &audit.GPUOptions{},
 				Affinity:    audit.Affinity{Type: "SPECIFIC_RESERVATION", Key: "compute.googleapis.com/reservation-name", Values: []string{"t4"}},
 				Autoscaling: &audit.Autoscaling{Min: 2, Max: 2}, Upgrade: audit.Upgrade{Strategy: "SURGE", MaxSurge: 1},
 				Settings: audit.Settings{DiskSizeGB: 200, Labels: map[string]string{"team_name": "vision"}, AutoUpgrade: new(false), AutoRepair: new(true)},
@@ -233,6 +234,10 @@ func TestFutureReservationsAndCommitments(t *testing.T) {
 	equal(t, "future", c.FutureReservations, []*audit.FutureReservation{{
 		Resource: "//compute.googleapis.com/projects/p/zones/us-central1-a/futureReservations/f",
 		Project:  "p", Zone: "us-central1-a", Name: "f", Status: "APPROVED", NamePrefix: "h100", Count: 8,
+		Shape: &audit.Reservation{
+			Resource: "//compute.googleapis.com/projects/p/zones/us-central1-a/futureReservations/f",
+			Project:  "p", Zone: "us-central1-a", Name: "f", Unknown: audit.PropertyMachineType,
+		},
 	}})
 	equal(t, "commitments", c.Commitments, []audit.Commitment{{Resource: "//compute.googleapis.com/projects/p/regions/us-central1/commitments/c", AutoRenew: true}})
 }

@@ -34,6 +34,8 @@ type ClassPriority struct {
 	AnyZone bool
 	// ZonesFrom is the path in the class of the location.zones that apply to the priority, or empty.
 	ZonesFrom string
+	// Position counts the class's priorities from 1, and is the same for each reservation that one of them names. It is 0 if it is not known.
+	Position int
 }
 
 const classes = "/clusters/" + Unnamed + "/computeClasses/"

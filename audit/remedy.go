@@ -36,6 +36,8 @@ type Edit struct {
 	Field string
 	// Entry, if it is set, is the one item of the list at Field that is replaced or removed.
 	Entry string
+	// Beside, if it is set, is an address in the one IP block, of several, whose Field is meant.
+	Beside string
 	// Append is set if the value joins the list at Field.
 	Append bool
 	Value  Value

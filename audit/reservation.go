@@ -11,7 +11,9 @@ type Reservation struct {
 	Status string
 	// Specific is set if only VMs that name the reservation may consume it.
 	Specific bool
-	Sharing  Sharing
+	// Dense is set for machines that Google has placed close together, in blocks.
+	Dense   bool
+	Sharing Sharing
 
 	Machine
 	// TPU is set for an aggregate reservation, which has no machine type.

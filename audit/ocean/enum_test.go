@@ -18,5 +18,6 @@ func TestEnum(t *testing.T) {
 			want: []string{"error acceleratedNetworking=true", "error architectures=aarch64", "error diskPerformance=Ultra", "error vmTypes=burst"}},
 		{name: "what Azure may have added", group: group{Zones: []string{"4"}, Nodes: audit.OceanNodes{OSType: windows, OSSKU: "Windows2025"}}, want: []string{"warning availabilityZones=4", "warning osSKU=Windows2025"}},
 		{name: "unknown", group: group{Unknown: []string{filters + "gpuTypes"}}, held: true},
+		{name: "a word that Spot itself reports", group: group{ID: "vng-1", Filters: audit.OceanFilters{GPUTypes: []string{"nvidia-next"}}}, held: true},
 	})
 }

@@ -20,7 +20,7 @@ func freeAddresses(n int64) audit.Choice {
 	if n == 1 {
 		return freeAddress
 	}
-	return audit.Choice{Placeholder: "ADDRESS;ADDRESS", Meaning: fmt.Sprintf("%d free addresses", n)}
+	return audit.Choice{Placeholder: "ADDRESS;...", Meaning: fmt.Sprintf("%d free addresses", n)}
 }
 
 // listRoles are those of the addresses that are entries of a list.
@@ -39,7 +39,7 @@ func (a address) substitute() audit.Value {
 	switch {
 	case a.role == podRange || a.role == serviceRange:
 		return audit.Choice{Placeholder: "CIDR", Meaning: "a CIDR that nothing else uses"}
-	case a.role == poolEntry:
+	case a.role == poolEntry, errors.Is(a.err, errBackwards):
 		return freeRange
 	case a.role == ingressVIP:
 		return advice.Choose("an address from one of the address pools")
@@ -100,17 +100,23 @@ func changeAddresses(c *cluster, all ...address) []audit.Remedy {
 			edits = append(edits, advice.Append(all[0].field, audit.Text(alone(vip))))
 		}
 	}
-	if all[0].changeable(c) {
-		return advice.Update(all[0].resource, edits...)
+	return all[0].change(c, edits)
+}
+
+func (a address) change(c *cluster, edits []audit.Edit) []audit.Remedy {
+	if a.changeable(c) {
+		return advice.Update(a.resource, edits...)
 	}
-	return advice.Recreate(all[0].resource, edits...)
+	return advice.Recreate(a.resource, edits...)
 }
 
 // mended returns a malformed entry as it was surely meant: a range the right way round, or a lone address as a CIDR.
 func (a address) mended() (string, bool) {
 	if errors.Is(a.err, errBackwards) {
 		from, to, _ := strings.Cut(a.text, "-")
-		return strings.TrimSpace(to) + "-" + strings.TrimSpace(from), true
+		from, to = strings.TrimSpace(from), strings.TrimSpace(to)
+		// If they differ before the last part, that is as likely the mistake.
+		return to + "-" + from, from[:strings.LastIndexAny(from, ".:")] == to[:strings.LastIndexAny(to, ".:")]
 	}
 	if s, err := parseSpan(a.text, asAddress); a.err != nil && err == nil && a.role == poolEntry {
 		return alone(address{span: s}), true
@@ -120,3 +126,26 @@ func (a address) mended() (string, bool) {
 
 // alone spells one address as an address pool takes it.
 func alone(a address) string { return fmt.Sprintf("%s/%d", a.first, a.first.BitLen()) }
+
+// clearPools returns the remedies that keep entries of address pools off other addresses, the admin cluster's among them.
+// A lone entry with one address in its way is cut around that, so that Services keep the addresses that they have.
+func clearPools(c *cluster, entries []address, admin addressSet) []audit.Remedy {
+	entries = slices.Compact(slices.Clone(entries))
+	a := entries[0]
+	others := slices.DeleteFunc(c.addressesOf(overlapRoles...), func(other address) bool { return other == a || other.role == ingressVIP || !a.overlaps(other.span) })
+	if _, foreign := admin.find(a.span); foreign || len(entries) > 1 || len(others) != 1 || others[0].role == gateway || others[0].size() > 1 || a.size() == 1 ||
+		slices.ContainsFunc(c.addressesOf(ingressVIP), func(vip address) bool { return vip.span == others[0].span }) {
+		return changeAddresses(c, entries...)
+	}
+	var edits []audit.Edit
+	for _, rest := range []span{{a.first, others[0].first.Prev()}, {others[0].last.Next(), a.last}} {
+		switch text := audit.Text(fmt.Sprint(rest.first, "-", rest.last)); {
+		case !rest.first.IsValid() || rest.last.Less(rest.first):
+		case edits == nil:
+			edits = append(edits, a.edit(text))
+		default:
+			edits = append(edits, advice.Append(a.field, text))
+		}
+	}
+	return a.change(c, edits)
+}

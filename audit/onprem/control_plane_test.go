@@ -60,5 +60,6 @@ func TestControlPlane(t *testing.T) {
 		{name: "bare metal with two nodes", bareMetal: true, edit: func(s fixture) { s.cluster.Network.ControlPlaneIPs = []string{"10.20.0.4", "10.20.0.5"} },
 			want: []string{"store controlPlane.controlPlaneNodePoolConfig.nodePoolConfig.nodeConfigs 2"}, says: "node-ip=10.20.0.5 --control-plane-node-configs node-ip=ADDRESS"},
 		{name: "bare metal in 1.34", bareMetal: true, edit: func(s fixture) { s.cluster.Version = "1.34.0" }},
+		{name: "one replica moves to three in place", edit: single("1.34", false), want: []string{"store controlPlaneNode.replicas 1"}, skipped: store, says: "migrated in place"},
 	})
 }

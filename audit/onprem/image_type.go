@@ -79,3 +79,11 @@ func wrongImage(np *pool, successor, fault string) audit.Finding {
 	}
 	return f
 }
+
+// imageFor returns the edit, if it needs one, that gives the pool an image type which a release has.
+func (np *pool) imageFor(r release) []audit.Edit {
+	if image := imageTypes[np.ImageType]; image.goneIn != 0 && r.atLeast(image.goneIn) && image.successor != "" {
+		return []audit.Edit{advice.Set("config.imageType", audit.Text(image.successor))}
+	}
+	return nil
+}

@@ -140,5 +140,6 @@ func mirrors(np *audit.OnPremPool, c *cluster) bool {
 	}
 	name, balancer := strings.CutSuffix(idOf(np.Resource, ""), "-lb")
 	own := func(name string) bool { return name == c.id() || name == c.LocalName }
-	return balancer && own(name) && same(c.LoadBalancer.NodeIPs) || own(idOf(np.Resource, "")) && same(c.Network.ControlPlaneIPs)
+	// One that is out of step is a mirror all the same.
+	return balancer && own(name) && len(c.LoadBalancer.NodeIPs) > 0 || own(idOf(np.Resource, "")) && same(c.Network.ControlPlaneIPs)
 }

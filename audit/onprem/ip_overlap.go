@@ -41,7 +41,7 @@ var ipOverlap = &audit.Rule{
 				if !c.Admin {
 					found.addForeign(c.addressesOf(poolEntry), adminOwns)
 				}
-				found.report(p, c)
+				found.report(p, c, adminOwns)
 			}
 		}
 	},
@@ -116,7 +116,7 @@ func (o overlaps) involved() map[address]bool {
 	return involved
 }
 
-func (o overlaps) report(p *audit.Pass, c *cluster) {
+func (o overlaps) report(p *audit.Pass, c *cluster, admin addressSet) {
 	var entries []address
 	byPools, vips := map[address]bool{}, c.addressesOf(ingressVIP)
 	for a, others := range o {
@@ -128,7 +128,7 @@ func (o overlaps) report(p *audit.Pass, c *cluster) {
 			entries, byPools[a] = append(entries, others...), true
 		}
 	}
-	poolFix := sync.OnceValue(func() []audit.Remedy { return changeAddresses(c, entries...) }) // One fix mends them all.
+	poolFix := sync.OnceValue(func() []audit.Remedy { return clearPools(c, entries, admin) }) // One fix mends them all.
 	for a, others := range o {
 		f := overlapFinding(a, others)
 		switch {

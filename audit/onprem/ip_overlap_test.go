@@ -44,6 +44,7 @@ func TestIPOverlap(t *testing.T) {
 		}, want: []string{entry + "10.110.0.8/30"}, says: "of cluster zz-hq"},
 		{name: "machines unknown", bareMetal: true, edit: func(s fixture) { s.pool.NodeIPs, s.pool.Unknown = nil, audit.OnPremNodeIPs }, skipped: []string{"store", "tills"}},
 		{name: "malformed", edit: withAddressPool("10.20.0.50-10.20.0.2"), skipped: []string{"store"}},
+		{name: "a pool keeps what is free of it", bareMetal: true, edit: withAddressPool("10.20.0.20-10.20.0.32"), want: []string{entry + "10.20.0.20-10.20.0.32"}, says: "pool=back,addresses=10.20.0.20-10.20.0.31"},
 	})
 }
 

@@ -15,10 +15,11 @@ func TestIPRange(t *testing.T) {
 		}
 	}
 	runCases(t, ipRange, []ruleCase{
-		{name: "backwards", edit: entry("10.20.2.1-10.20.1.200"), want: []string{entries + "10.20.2.1-10.20.1.200"},
+		{name: "backwards", edit: entry("10.20.1.210-10.20.1.200"), want: []string{entries + "10.20.1.210-10.20.1.200"},
 			says: "--metal-lb-config-address-pools pool=front,addresses=10.20.0.100-10.20.0.120 " +
-				"--metal-lb-config-address-pools 'pool=back,manual-assign=true,addresses=10.30.0.0/28;10.20.1.200-10.20.2.1'"},
+				"--metal-lb-config-address-pools 'pool=back,manual-assign=true,addresses=10.30.0.0/28;10.20.1.200-10.20.1.210'"},
 		{name: "upwards across an octet", edit: entry("10.20.1.200-10.20.2.1")},
+		{name: "backwards across an octet", edit: entry("10.20.2.1-10.20.1.200"), want: []string{entries + "10.20.2.1-10.20.1.200"}, says: "FIRST-LAST"},
 		{name: "range of one", edit: entry("10.20.1.7-10.20.1.7")},
 		{name: "lone address in a pool", bareMetal: true, edit: entry("10.20.1.7"), want: []string{entries + "10.20.1.7"},
 			says: "--metal-lb-address-pools 'pool=back,manual-assign=true,addresses=10.30.0.0/28;10.20.1.7/32'"},

@@ -89,6 +89,10 @@ func tooFewAddresses(c *cluster, have int64, demand nodeDemand) audit.Finding {
 	case have < demand.now:
 		outcome = "Some nodes cannot be created, and upgrades and repairs will stall."
 	}
+	remedies := addWorkerAddresses(c, demand.peak+1-have)
+	if workers < demand.peak {
+		remedies[0].Cost = "That is enough for the autoscaling maximum too."
+	}
 	return audit.Finding{
 		Resource: c.Resource,
 		Severity: severity,
@@ -97,7 +101,7 @@ func tooFewAddresses(c *cluster, have int64, demand nodeDemand) audit.Finding {
 		Actual:   strconv.FormatInt(have, 10),
 		Message: fmt.Sprintf("Cluster %s needs %d static node addresses%s, %d for workers and one to spare, but has %d. %s",
 			c.id(), workers+1, when, workers, have, outcome),
-		Remedies: addWorkerAddresses(c, demand.peak+1-have),
+		Remedies: remedies,
 		Involves: c.poolResources(),
 	}
 }

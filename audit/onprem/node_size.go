@@ -109,7 +109,7 @@ func (n sizedNodes) check(d nodeDimension, actual, least int64, floor sizeFloor)
 	}
 	severity, fault := floor.severity, fmt.Sprintf("but %s is %d. %s", floor.name, least, floor.effect)
 	if actual%d.step != 0 {
-		severity, fault = audit.Error, fmt.Sprintf("which is not a multiple of %d, as %d is. Nodes of that size cannot be created.", d.step, want)
+		severity, fault = audit.Error, fmt.Sprintf("which is not a multiple of %d. Nodes of that size cannot be created.", d.step)
 	}
 	expected := strconv.FormatInt(want, 10)
 	remedies := advice.Update(n.resource, advice.Set(d.field, audit.Number(want)))

@@ -26,6 +26,7 @@ func TestNodeSize(t *testing.T) {
 		{name: "pools not read", edit: func(s fixture) { s.Read, s.OnPremPools = nil, nil }, skipped: []string{"store"}},
 		{name: "unknown", edit: func(s fixture) { s.pool.BootDiskGB, s.pool.Unknown = 10, audit.OnPremNodeSize }, skipped: []string{"tills"}},
 		{name: "admin cluster", edit: func(s fixture) { s.cluster.Admin, s.cluster.ControlPlane.CPUs = true, 2 }},
+		{name: "the platform sizes the control plane", edit: func(s fixture) { serving(76, 2, 4096)(s); s.cluster.AutoResize = true }},
 	})
 }
 

@@ -48,6 +48,8 @@ type subnet struct {
 	hosts            []address
 	// known is set if the gateway and the netmask are given, and everything is well formed.
 	known bool
+	// several is set if its first block is one of several in a list.
+	several bool
 }
 
 func (c *cluster) subnets() (subnets []*subnet) {
@@ -57,7 +59,7 @@ func (c *cluster) subnets() (subnets []*subnet) {
 			route := [2]string{block.Gateway, block.Netmask}
 			s := byRoute[route]
 			if s == nil {
-				s = &subnet{known: block.Gateway != "" && block.Netmask != ""}
+				s = &subnet{known: block.Gateway != "" && block.Netmask != "", several: len(blocks) > 1}
 				byRoute[route], subnets = s, append(subnets, s)
 			}
 			w := addressWalk{resource: c.Resource}
@@ -128,7 +130,11 @@ func (s *subnet) fault() (audit.Finding, bool) {
 func (s *subnet) finding(a address, expected, fault string, others ...address) audit.Finding {
 	var edits []audit.Edit
 	for _, wrong := range append([]address{a}, others...) {
-		edits = append(edits, wrong.edit(wrong.substitute()))
+		edit := wrong.edit(wrong.substitute())
+		if edit.Entry == "" && s.several && len(s.hosts) > 0 {
+			edit.Beside = s.hosts[0].text
+		}
+		edits = append(edits, edit)
 	}
 	return audit.Finding{
 		Resource: a.resource,

@@ -24,5 +24,9 @@ func TestSubnetLayout(t *testing.T) {
 			want: []string{"store networkConfig.haControlPlaneConfig.controlPlaneIpBlock.gateway 10.9.0.1"}},
 		{name: "no netmask", edit: route("10.20.1.1", ""), skipped: []string{"store"}},
 		{name: "unknown", edit: withUnknown(audit.OnPremNodeIPs, withWorkerIPs()), skipped: []string{"store"}},
+		{name: "one block of two", edit: func(s fixture) {
+			n := &s.cluster.Network
+			n.WorkerBlocks = append(n.WorkerBlocks, audit.IPBlock{Netmask: "255.255.255.0", Gateway: "10.30.1.1", Hosts: []audit.Host{{IP: "10.30.0.8"}}})
+		}, want: []string{field + ".gateway 10.30.1.1"}, says: "in the block that holds 10.30.0.8"},
 	})
 }

@@ -54,11 +54,8 @@ func malformedVersion(noun, resource, version string, platform audit.Platform, r
 var fullVersion = audit.Choice{Placeholder: "VERSION", Meaning: "the full version"}
 
 func setVersion(c *cluster) []audit.Remedy {
-	switch {
-	case c.Platform == audit.BareMetal:
+	if c.Platform == audit.BareMetal {
 		return advice.Update(c.Resource, advice.Set("bareMetalVersion", fullVersion))
-	case c.Admin:
-		return advice.Say("Point bundlePath in the admin cluster's configuration file at a released bundle, and run gkectl upgrade admin.")
 	}
 	return advice.Update(c.Resource, advice.Set("onPremVersion", fullVersion))
 }

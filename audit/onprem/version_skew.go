@@ -58,18 +58,18 @@ func checkPoolSkew(p *audit.Pass, np *pool) {
 			Remedies: remedies,
 		})
 	}
-	catchUp := advice.Set("onPremVersion", audit.Text(c.Version))
-	upgrade := advice.Update(np.Resource, catchUp)
+	catchUp := append([]audit.Edit{advice.Set("onPremVersion", audit.Text(c.Version))}, np.imageFor(lead)...)
+	upgrade := advice.Update(np.Resource, catchUp...)
 	upgrade[0].Cost = replacesNodes
 	switch lag := lead.stepsAfter(own); {
 	case !poolKnown || !clusterKnown || own.major != lead.major:
 		p.Skip(np.Resource, "")
 	case lag == 0:
 	case lag < 0:
-		report("a pool cannot be newer than its control plane", append(advice.Recreate(np.Resource, catchUp), advice.Say("Or upgrade the cluster, if that was meant.")...))
+		report("a pool cannot be newer than its control plane", append(advice.Recreate(np.Resource, catchUp...), advice.Say("Or upgrade the cluster, if that was meant.")...))
 	case lag > lead.maxLag():
 		report(fmt.Sprintf("the oldest release that its pools may run is %s", lead.seriesBefore(lead.maxLag())),
-			advice.Recreate(np.Resource, catchUp))
+			advice.Recreate(np.Resource, catchUp...))
 	case np.LoadBalancer && !np.Unknown.Has(audit.OnPremLoadBalancer):
 		report("a pool that runs the load balancer must keep up with its cluster", upgrade)
 	case lead.minor == 31 && c.Advanced && !c.Unknown.Has(audit.OnPremAdvanced):

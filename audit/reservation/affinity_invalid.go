@@ -57,6 +57,8 @@ func affinityFault(who *consumer) (f audit.Finding, found bool) {
 	switch {
 	case a.Type == "" && (a.Key != "" || values != ""):
 		return fault(typeField, specific, "", "The affinity has a key or values but no type, where it needs "+specific+"."+unusable)
+	case a.Type != specific && values != "" && who.provisioning == queuedProvisioning && a.Type == noReservation:
+		return fault(typeField, specific, a.Type, fmt.Sprintf("The affinity names %s, but its type is %s, as queued provisioning demands.%s", values, a.Type, unusable))
 	case a.Type != specific && values != "":
 		return fault(typeField, specific, a.Type, fmt.Sprintf("The affinity names %s, but its type is %s, not %s.%s", values, a.Type, specific, unusable))
 	case a.Type != specific:

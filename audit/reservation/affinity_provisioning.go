@@ -53,6 +53,6 @@ func reportProvisioning(p *audit.Pass, who *consumer, severity audit.Severity) {
 	}
 	advice.Report(p, reword(who, audit.Finding{
 		Severity: severity, Resource: who.Resource, Field: typeField, Expected: noReservation, Actual: affinity, Remedies: remedies,
-		Message: fmt.Sprintf("The pool uses %s, which cannot consume a reservation and needs %s, but its affinity is %s. %s", who.provisioning, noReservation, affinity, outcome),
+		Message: fmt.Sprintf("The pool uses %s, which cannot consume a reservation, but its affinity is %s, not %s. %s", who.provisioning, affinity, noReservation, outcome),
 	}))
 }

@@ -35,6 +35,8 @@ type automaticMatch struct {
 	// nearest is an unused reservation of the pool's project that it misses for one reason: miss or, if that is nil, its affinity.
 	nearest *audit.Reservation
 	miss    *difference
+	// near holds one of each group that it misses so.
+	near []*audit.Reservation
 
 	// fits holds the groups that it could consume, and how surely. size is what they hold, and first one of them, of the pool's own project if it has any.
 	fits  map[*reservationGroup]verdict
@@ -206,10 +208,15 @@ func (found *automaticMatch) consider(p *audit.Pass, who *consumer, o *reservati
 	case o.unused == nil || o.unused.Project != who.Project:
 	case !known:
 		found.found, found.unsure = min(found.found, unknown), true
-	case !before(o.unused, found.nearest):
 	case admitted && len(misses) == 1:
-		found.nearest, found.miss = o.unused, &misses[0]
+		found.nearlyFits(o.unused, &misses[0])
 	case !admitted && len(misses) == 0:
-		found.nearest, found.miss = o.unused, nil
+		found.nearlyFits(o.unused, nil)
+	}
+}
+
+func (found *automaticMatch) nearlyFits(r *audit.Reservation, miss *difference) {
+	if found.near = append(found.near, r); before(r, found.nearest) {
+		found.nearest, found.miss = r, miss
 	}
 }

@@ -42,7 +42,7 @@ func reportOverbooked(p *audit.Pass, l *load) {
 	r, s := l.reservation, l.tightest
 	pools, claims := s.pools(), s.claims()
 	f := about(r, values{countField(r), fmt.Sprint(s.need.n), fmt.Sprint(s.capacity)},
-		fmt.Sprintf("The reservation holds %s in %s, but the pools that name it need at least %d: %s. %s", units(r, s.capacity), s.where(), s.need.n, listPools(pools), someWillFail),
+		fmt.Sprintf("The reservation holds %s in %s, but what names it needs at least %d: %s. %s", units(r, s.capacity), s.where(), s.need.n, listPools(pools), someWillFail),
 		append(lowering(p, consumersIn(claims), units(r, -s.room())), l.growth(p)))
 	f.Key, f.Involves = partKey(r), pools
 	for _, other := range s.loads[1:] {
@@ -75,7 +75,7 @@ func (l *load) growth(p *audit.Pass) audit.Remedy {
 // lowering returns the remedies that make consumers need less. Which of several gives way is not for a rule to say.
 func lowering(p *audit.Pass, all []*consumer, by string) []audit.Remedy {
 	if len(all) == 1 && mendOf(p, all[0]).remedies != nil {
-		return slices.Clone(mendOf(p, all[0]).remedies)
+		return slices.Clone(remediesFor(p, all[0]))
 	}
 	return advice.Say(fmt.Sprintf("Lower what they need by %s in all.", by))
 }

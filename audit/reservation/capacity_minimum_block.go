@@ -19,7 +19,7 @@ func checkBlocks(p *audit.Pass, l *load) {
 			all := consumersIn(b.claims)
 			pools := resourcesOf(all)
 			f := about(r, values{"reservationBlocks.count", fmt.Sprint(b.need.n), fmt.Sprint(b.nodes)},
-				fmt.Sprintf("The reservation's %s holds %s, but the pools that name it need at least %d: %s. %s", describeBlock(b.name), counted(b.nodes, "machine"), b.need.n, listPools(pools), someWillFail),
+				fmt.Sprintf("The reservation's %s holds %s, but what names it needs at least %d: %s. %s", describeBlock(b.name), counted(b.nodes, "machine"), b.need.n, listPools(pools), someWillFail),
 				append(lowering(p, all, counted(-b.room(), "node")), audit.Remedy{Advice: "Or name a larger part of the reservation."}))
 			f.Key, f.Involves = strings.TrimPrefix(b.name, r.Resource), pools
 			advice.Report(p, f)

@@ -15,7 +15,7 @@ func TestMinimum(t *testing.T) {
 			w.addPool("speech", "other").Affinity = w.pool.Affinity
 		}, want: "error", says: "speech/europe-west4/lab/other"},
 		{name: "a fixed pool", edit: func(w *world) { w.fixed(9) }, want: "error"},
-		{name: "chips", edit: func(w *world) { w.tpus("ct6e", "ct6e-standard-8t"); w.nodes(5, 5) }, want: "error", says: "need at least 40"},
+		{name: "chips", edit: func(w *world) { w.tpus("ct6e", "ct6e-standard-8t"); w.nodes(5, 5) }, want: "error", says: "needs at least 40"},
 		{name: "a total above both zones is one finding", edit: func(w *world) { w.secondZone(); w.pool.Autoscaling = &audit.Autoscaling{Min: 17, Max: 20, Total: true} }, want: "error", says: "europe-west4-a and europe-west4-b"},
 		{name: "a total beside a pool bound to one zone", edit: func(w *world) {
 			w.secondZone()
@@ -43,7 +43,7 @@ func TestMinimum(t *testing.T) {
 			w.tpus("ct6e", "ct6e-standard-4t")
 			w.nodes(0, 16)
 			w.pool.TPUTopology = "8x8"
-		}, want: "error", says: "need at least 64"},
+		}, want: "error", says: "needs at least 64"},
 		{name: "each TPU family counts apart", edit: func(w *world) {
 			w.tpus("ct5p", "ct6e-standard-4t")
 			w.r.Families = []audit.TPUChips{{Family: "ct5p", Count: 28, InUse: 16}, {Family: "ct6e", Count: 4, InUse: 4}}

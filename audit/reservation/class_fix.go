@@ -1,6 +1,10 @@
 package reservation
 
-import "github.com/pooldrift/pooldrift/audit"
+import (
+	"fmt"
+
+	"github.com/pooldrift/pooldrift/audit"
+)
 
 // fitClassMachine makes a priority allow the reservation's machine type, in the way that it chooses its machines now.
 func (d *draft) fitClassMachine(r *audit.Reservation) {
@@ -47,4 +51,41 @@ func (d *draft) takeZonesFromReservation() {
 	if d.class.ZonesFrom != "location.zones" {
 		d.advice = append(d.advice, "First give the default zones to each priority that names no reservation.")
 	}
+}
+
+// sharedEdits spells a priority's edits to anything but the entry of its reservation.
+func (d *draft) sharedEdits() (spelt string) {
+	for _, e := range d.edits {
+		if d.class != nil && e.Field != "locations" && e.Field != valuesField {
+			spelt += fmt.Sprint(e)
+		}
+	}
+	return spelt
+}
+
+// A priorityKey is one priority of a class, which is as many consumers as it names reservations.
+type priorityKey struct {
+	project, class string
+	position       int
+}
+
+// dividedOf holds the priorities whose reservations do not all need the same edits.
+var dividedOf = audit.Derive(func(p *audit.Pass) map[priorityKey]bool {
+	first, divided := map[priorityKey]*consumer{}, map[priorityKey]bool{}
+	for _, who := range consumersOf(p) {
+		if who.class == nil || who.class.Position == 0 {
+			continue
+		}
+		if key := (priorityKey{who.Project, who.Name, who.class.Position}); first[key] == nil {
+			first[key] = who
+		} else if mendOf(p, first[key]).shared != mendOf(p, who).shared {
+			divided[key] = true
+		}
+	}
+	return divided
+})
+
+// pullsApart reports whether fitting a priority to one reservation would spoil it for another.
+func pullsApart(p *audit.Pass, who *consumer) bool {
+	return who.class != nil && mendOf(p, who).shared != "" && dividedOf(p)[priorityKey{who.Project, who.Name, who.class.Position}]
 }

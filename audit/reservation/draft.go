@@ -21,6 +21,8 @@ type draft struct {
 	advice, costs []string
 	// open is set once an edit leaves the nodes' shape to the user.
 	open bool
+	// shrinks is set if it only fits with fewer nodes.
+	shrinks bool
 	// instead is advice that takes the place of all edits, where they would not work or would do harm.
 	instead string
 }
@@ -151,6 +153,9 @@ func (d *draft) remedies() []audit.Remedy {
 	if d.action() == audit.Update {
 		if d.edited("config.") {
 			d.cost("This replaces the pool's nodes.")
+		}
+		if series(d.MachineType) != series(d.was.MachineType) {
+			d.cost("Check first that its boot disk type and its workloads suit %s machines.", series(d.MachineType))
 		}
 		if left := slices.DeleteFunc(slices.Clone(d.was.Zones), func(zone string) bool { return slices.Contains(d.Zones, zone) }); len(left) > 0 {
 			d.cost("This takes the pool out of %s, and deletes any nodes that it has there.", strings.Join(left, ", "))

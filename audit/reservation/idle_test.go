@@ -28,5 +28,10 @@ func TestIdle(t *testing.T) {
 		{name: "named by a pool that does not fit", edit: func(w *world) { w.r.InUse, w.r.NVMeDisks = 0, 1 }, want: "info", also: "reservation.local-ssd error", never: "delete"},
 		{name: "meant by a mistyped name", edit: func(w *world) { w.r.InUse, w.pool.Affinity = 0, naming("bnak") }, want: "info", also: "reservation.missing error", never: "delete"},
 		{name: "future reservations unreadable", edit: func(w *world) { w.abandoned(); w.deny(audit.FutureReservations, home, "") }, want: "info", never: "delete"},
+		{name: "meant by a mistyped name of another shape", edit: func(w *world) { w.r.InUse, w.r.MachineType, w.pool.Affinity = 0, "c3-standard-8", naming("bnak") },
+			want: "info", also: "reservation.missing error", never: "delete"},
+		{name: "one of two that a pool nearly fits", edit: func(w *world) { w.unnamed(); w.r.NVMeDisks, w.addReservation(home, zoneA, "spare").InUse = 1, 0 },
+			want: "info info", also: "reservation.near-miss warning", never: "delete"},
+		{name: "densely placed", edit: func(w *world) { w.abandoned(); w.r.Dense = true }, want: "info", never: "delete"},
 	})
 }

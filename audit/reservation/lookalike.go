@@ -1,6 +1,7 @@
 package reservation
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -19,13 +20,17 @@ type lookalike struct {
 	advice string
 }
 
-// A namesake is a key to reservations. What is empty in it is any.
+// A namesake is a key to reservations. What is empty in it is any, but a zone alone holds only those that are shared.
 type namesake struct{ name, project, zone string }
 
 var namesakes = audit.Derive(func(p *audit.Pass) map[namesake][]*audit.Reservation {
 	index := map[namesake][]*audit.Reservation{}
 	for _, r := range slices.SortedFunc(slices.Values(p.Inventory.Reservations), func(a, b *audit.Reservation) int { return strings.Compare(a.Resource, b.Resource) }) {
-		for _, key := range []namesake{{name: r.Name, project: r.Project}, {name: r.Name, zone: r.Zone}, {project: r.Project, zone: r.Zone}, {project: r.Project}} {
+		keys := []namesake{{name: r.Name, project: r.Project}, {name: r.Name, zone: r.Zone}, {project: r.Project, zone: r.Zone}, {project: r.Project}}
+		if r.Sharing.Shared() {
+			keys = append(keys, namesake{zone: r.Zone})
+		}
+		for _, key := range keys {
 			index[key] = append(index[key], r)
 		}
 	}
@@ -61,16 +66,14 @@ func findLookalike(p *audit.Pass, who *consumer, owner, name string) *lookalike 
 	if elsewhere != nil && elsewhere.held != nil {
 		return elsewhere
 	}
-	if near, found := nearName(p, who, owner, name); found {
-		return &lookalike{
-			name: near, held: inZones(owner, near), hint: fmt.Sprintf("It has one named %s.", near),
-			advice: fmt.Sprintf("The name may be mistyped: if %s was meant, name that.", near),
+	if r := nearName(p, who, owner, name); r != nil {
+		hint := fmt.Sprintf("It has one named %s.", r.Name)
+		if r.Project != owner {
+			hint = fmt.Sprintf("Project %s has one named %s.", r.Project, r.Name)
 		}
+		return &lookalike{name: r.Name, held: inZones(r.Project, r.Name), hint: hint, advice: fmt.Sprintf("The name may be mistyped: if %s was meant, name that.", r.Name)}
 	}
-	if lapsed != nil {
-		return lapsed
-	}
-	return elsewhere
+	return cmp.Or(lapsed, outOfReach(p, owner, name), elsewhere)
 }
 
 // plausible reports whether a consumer could have meant a reservation: it is open to it, and holds its machine type.
@@ -101,21 +104,60 @@ func inOtherZones(p *audit.Pass, who *consumer, owner, name string) *lookalike {
 // maxNearNames keeps a zone full of reservations and of missing ones from costing their product.
 const maxNearNames = 500
 
-// nearName returns the name, of those in the consumer's zones that hold its machine type, that it most likely mistyped.
-func nearName(p *audit.Pass, who *consumer, owner, name string) (string, bool) {
-	zones := who.Zones
-	if len(zones) == 0 {
-		zones = []string{""}
-	}
-	var names []string
-	for _, zone := range zones {
-		if all := namesakes(p)[namesake{project: owner, zone: zone}]; len(all) <= maxNearNames {
-			for _, r := range all {
-				if plausible(p, who, r) {
-					names = append(names, r.Name)
-				}
+// nearName returns the reservation, of those in the consumer's zones that it could use, whose name it most likely mistyped. It returns nil if none is close.
+func nearName(p *audit.Pass, who *consumer, owner, name string) *audit.Reservation {
+	keys := []namesake{{project: owner}}
+	if len(who.Zones) > 0 {
+		keys = nil
+		for _, project := range []string{owner, ""} {
+			for _, zone := range who.Zones {
+				keys = append(keys, namesake{project: project, zone: zone})
 			}
 		}
 	}
-	return text.Nearest(name, names)
+	var usable []*audit.Reservation
+	var names []string
+	for _, key := range keys {
+		for _, r := range few(namesakes(p)[key]) {
+			if plausible(p, who, r) && (r.Project == owner || !needsShare(p, r, who.Project)) {
+				usable, names = append(usable, r), append(names, r.Name)
+			}
+		}
+	}
+	if near, found := text.Nearest(name, names); found {
+		return usable[slices.Index(names, near)]
+	}
+	return nil
+}
+
+func few[T any](candidates []T) []T {
+	if len(candidates) > maxNearNames {
+		return nil
+	}
+	return candidates
+}
+
+// outOfReach returns what the owner has of a similar name that no simple edit leads to: in another zone, of another shape, or yet to be delivered.
+func outOfReach(p *audit.Pass, owner, name string) *lookalike {
+	var names, hints []string
+	for _, f := range few(futuresOf(p)[place{project: owner}]) {
+		if delivered := cmp.Or(f.ReservationName, f.NamePrefix, f.Name); coming(f, p.Inventory.Now) == matches {
+			names, hints = append(names, delivered), append(hints, fmt.Sprintf("Future reservation %s is to deliver %s in %s.", f.Name, delivered, f.Zone))
+		}
+	}
+	others := slices.DeleteFunc(slices.Clone(few(namesakes(p)[namesake{project: owner}])), func(r *audit.Reservation) bool { return r.Name == name })
+	for _, r := range others {
+		names = append(names, r.Name)
+	}
+	near, found := text.Nearest(name, names)
+	if !found {
+		return nil
+	}
+	l := &lookalike{name: near, advice: fmt.Sprintf("If %s was meant, use its name, zone and shape.", near)}
+	if i := slices.Index(names, near); i < len(hints) {
+		l.hint = hints[i]
+	} else {
+		l.hint = fmt.Sprintf("It has one named %s in %s.", near, others[i-len(hints)].Zone)
+	}
+	return l
 }

@@ -25,5 +25,11 @@ func TestMachineType(t *testing.T) {
 		{name: "a pool that Terraform holds", edit: func(w *world) {
 			w.r.MachineType, w.Declared = "n1-highmem-32", &audit.Inventory{Pools: []*audit.Pool{w.pool}}
 		}, want: "error", says: `set node_config.machine_type = "n1-highmem-32"`, never: "gcloud"},
+		{name: "another family", edit: func(w *world) { w.r.MachineType = "c4-highmem-16" }, want: "error", says: "suit c4 machines"},
+		{name: "others fill the reservation", edit: func(w *world) {
+			w.nodes(8, 8)
+			w.pool.Upgrade.MaxUnavailable, w.addPool(home, "other").MachineType = 1, "n1-highmem-32"
+		}, want: "error", says: "no room left", never: "gcloud"},
+		{name: "two pools that do not both fit", edit: func(w *world) { w.nodes(7, 8); w.addPool(home, "other"); w.r.MachineType = "n1-highmem-32" }, want: "error error", says: "change one, then check again"},
 	})
 }

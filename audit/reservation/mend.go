@@ -2,6 +2,7 @@ package reservation
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -17,6 +18,8 @@ type mend struct {
 	stuck, unmatched bool
 	// lookalike is the reservation that it may have meant, if the one that it names is in none of its zones.
 	lookalike *lookalike
+	// shared holds a priority's edits that reach the other reservations which it names.
+	shared string
 }
 
 var mendsOf = audit.Derive(func(*audit.Pass) map[*consumer]*mend { return map[*consumer]*mend{} })
@@ -50,6 +53,7 @@ func newMend(p *audit.Pass, who *consumer) *mend {
 		}
 		d.place()
 	}
+	m.shared = d.sharedEdits()
 	if m.remedies = d.remedies(); who.pool != nil && who.pool.AutoProvisioned {
 		m.remedies = advice.Say(madeByGKE)
 	}
@@ -58,6 +62,10 @@ func newMend(p *audit.Pass, who *consumer) *mend {
 
 // remediesFor returns the remedies of a finding on a consumer.
 func remediesFor(p *audit.Pass, who *consumer) []audit.Remedy {
+	if pullsApart(p, who) {
+		ref, _ := meant(who)
+		return advice.SayAt(who.Resource, fmt.Sprintf("Move reservation %s to a priority of its own, and check again. The others that this priority names need different settings.", ref.name))
+	}
 	if remedies := mendOf(p, who).remedies; remedies != nil {
 		return remedies
 	}
@@ -99,9 +107,12 @@ func (m *mend) claim(d *draft, ref reference) {
 			return
 		}
 		held = slices.Clone(m.lookalike.held)
-		ref = reference{project: held[0].Project, name: held[0].Name, block: ref.block, subBlock: ref.subBlock}
-		if ref.project == d.Project {
+		switch ref.name = held[0].Name; held[0].Project {
+		case owner:
+		case d.Project:
 			ref.project = ""
+		default:
+			ref.project = held[0].Project
 		}
 		d.Zones = claimedZones(p, d.was, held[0].Project, ref.name)
 		if m.lookalike.advice != "" {
@@ -128,6 +139,12 @@ func (m *mend) claim(d *draft, ref reference) {
 	if held = slices.DeleteFunc(held, func(r *audit.Reservation) bool { return !slices.Contains(d.Zones, r.Zone) }); !m.stuck {
 		d.share(held)
 		d.fitSize(reservationBounds(d, held))
+		d.mindRivals(held)
+	}
+	if m.lookalike != nil && (d.shrinks || d.edited("locations") && slices.ContainsFunc(held, d.tooBusy)) {
+		m.lookalike.advice = fmt.Sprintf("Reservation %s in %s may be the one meant, but has no room for the pool. If it is, make room in it first.", held[0].Name, held[0].Zone)
+		*d, m.unmatched = *newDraft(p, d.was), true
+		d.withoutReservation()
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/pooldrift/pooldrift/audit"
 	"github.com/pooldrift/pooldrift/internal/advice"
@@ -63,12 +64,23 @@ func (c *claim) missing(p *audit.Pass) audit.Finding {
 	}
 	remedies := remediesFor(p, c.consumer)
 	switch {
+	case m.lookalike != nil && m.lookalike.advice != "":
+		if m.unmatched {
+			remedies = advice.Say(m.lookalike.advice)
+		}
+		remedies = slices.Concat(remedies, asLastResort(creation(p, c)))
 	case m.unmatched:
 		remedies = creation(p, c)
-	case m.lookalike != nil && m.lookalike.advice != "":
-		remedies = slices.Concat(remedies, creation(p, c))
 	}
 	return c.finding(values{valuesField, "", c.consumer.Affinity.Values[0]}, message+" "+willFail, remedies)
+}
+
+// asLastResort takes the edits out of a creation, so that nobody who pastes the fix buys a reservation that may only be misspelt.
+func asLastResort(creation []audit.Remedy) []audit.Remedy {
+	if creation[0].Changes == nil {
+		return creation
+	}
+	return []audit.Remedy{{Advice: "Only if the reservation is really missing, create it.", Cost: strings.TrimSuffix(creation[0].Cost, " "+oneAtATime)}}
 }
 
 func (u unservedZone) missing(p *audit.Pass) audit.Finding {

@@ -31,7 +31,7 @@ func TestMissing(t *testing.T) {
 		{name: "TPUs", edit: func(w *world) { w.machines("ct6e-standard-4t"); w.Reservations = nil }, want: "error", never: "gcloud"},
 		{name: "an empty pool buys nothing", edit: func(w *world) { w.Reservations = nil; w.nodes(0, 0) }, want: "warning", never: "gcloud"},
 		{name: "a near name", edit: func(w *world) { w.pool.Affinity = naming("bnak") }, want: "error", says: "if bank was meant, name that. Recreate the pool with --reservation-affinity specific --reservation bank"},
-		{name: "a near name of another shape", edit: func(w *world) { w.pool.Affinity, w.r.MachineType = naming("bnak"), "c3-standard-8" }, want: "error", never: "mistyped"},
+		{name: "a near name of another shape", edit: func(w *world) { w.pool.Affinity, w.r.MachineType = naming("bnak"), "c3-standard-8" }, want: "error", says: "use its name, zone and shape", never: "gcloud"},
 		{name: "another zone", edit: func(w *world) { w.pool.Zones = []string{zoneB} }, want: "error", says: "--node-locations europe-west4-a", never: "reservations create"},
 		{name: "a lapsed share", edit: func(w *world) { w.moveToHub("speech"); w.pool.Affinity = naming("bank") }, want: "error", says: "Project gpu-bank has one, but does not share it with vision"},
 		{name: "Terraform will bring it back", edit: func(w *world) {
@@ -39,5 +39,11 @@ func TestMissing(t *testing.T) {
 		}, want: "error", says: "terraform apply creates it again", never: "gcloud"},
 		{name: "a future reservation's status is from next year", edit: func(w *world) { w.Reservations = nil; w.future("SHIPPING") }, want: "unknown"},
 		{name: "an affinity from next year", edit: func(w *world) { w.Reservations, w.pool.Unknown = nil, audit.PropertyAffinity }, want: "unknown"},
+		{name: "a near name is not bought", edit: func(w *world) { w.pool.Affinity = naming("bnak") }, want: "error", says: "Only if the reservation is really missing", never: "gcloud"},
+		{name: "a near name in another zone", edit: func(w *world) { w.pool.Affinity, w.pool.Zones = naming("bnak"), []string{zoneB} }, want: "error", says: "named bank in europe-west4-a", never: "gcloud"},
+		{name: "a near name that is shared", edit: func(w *world) { w.moveToHub(home); w.pool.Affinity = naming("bnak") }, want: "error", says: "--reservation projects/gpu-bank/reservations/bank"},
+		{name: "a near name on its way", edit: func(w *world) { w.Reservations, w.pool.Affinity = nil, naming("bnak"); w.future("APPROVED") }, want: "error", says: "is to deliver bank", never: "gcloud"},
+		{name: "another zone that is too small", edit: func(w *world) { w.pool.Zones, w.r.Count, w.r.InUse = []string{zoneB}, 1, 0 }, want: "error", also: "reservation.idle info", says: "has no room", never: "gcloud"},
+		{name: "another zone that is in use", edit: func(w *world) { w.pool.Zones, w.r.InUse = []string{zoneB}, 7 }, want: "error", says: "has no room", never: "gcloud"},
 	})
 }

@@ -17,7 +17,7 @@ var nearMiss = &audit.Rule{
 		"This is reported only if the pool surely has such nodes, nothing that it fits has room, and one thing keeps it from a wholly unused reservation of its project, zone and machine type: " +
 		"a single property, NO_RESERVATION, or that the reservation must be named and no pool names it.",
 	Example: "An n2-standard-8 pool has no local SSD, and the automatic n2-standard-8 reservation beside it holds one.",
-	Fix:     "Make the pool fit the reservation. Where that would cost it nodes, or a reservation in another zone, add a second pool that fits.",
+	Fix:     "Make the pool fit the reservation. Where that would cost it nodes, its GPUs or a reservation in another zone, add a second pool that fits.",
 	Source:  matchingDocs,
 	Check: func(p *audit.Pass) {
 		for who := range pools(p) {
@@ -79,6 +79,7 @@ func adoption(p *audit.Pass, who *consumer, r *audit.Reservation) []audit.Remedy
 		d.name(reference{name: r.Name})
 		d.cost("The pool can then never outgrow the reservation.")
 		d.fitSize(reservationBounds(d, held))
+		safe = safe && !d.mindRivals(held)
 	} else {
 		if d.refit(r); !takesAutomatic(who) {
 			d.nameNone(automatic)
@@ -92,8 +93,9 @@ func adoption(p *audit.Pass, who *consumer, r *audit.Reservation) []audit.Remedy
 			d.fitSize(automaticBounds(d, after))
 		}
 	}
-	if !safe || d.open || d.edited("autoscaling") || d.edited("nodeCount") || d.others != nil {
-		return advice.Say(fmt.Sprintf("Add a pool in %s that fits reservation %s, and move nodes to it. This one cannot use the reservation without losing nodes.", r.Zone, r.Name))
+	// A pool that works has its GPUs, or none, for the sake of its workloads.
+	if !safe || d.edited("config.accelerators") && !failsWithout(who) || d.open || d.shrinks || d.others != nil {
+		return advice.Say(fmt.Sprintf("Add a pool in %s that fits reservation %s, and move nodes to it. This one cannot use the reservation without losing nodes or changing their GPUs.", r.Zone, r.Name))
 	}
 	return d.remedies()
 }

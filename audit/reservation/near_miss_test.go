@@ -30,5 +30,11 @@ func TestNearMiss(t *testing.T) {
 			full := w.addReservation(home, zoneA, "full")
 			w.r.NVMeDisks, full.MachineType, full.Specific, full.InUse = 2, w.r.MachineType, false, 8
 		}, want: "unknown"},
+		{name: "a working pool keeps its GPUs", edit: func(w *world) { w.unnamed(); w.pool.Accelerators = gpu("nvidia-tesla-t4", 1) },
+			want: "warning", also: "reservation.idle info", says: "Add a pool", never: "--accelerator"},
+		{name: "two working pools are not both sent into too little room", edit: func(w *world) {
+			w.nodes(7, 7)
+			w.r.InUse, w.pool.Affinity, w.addPool(home, "other").Affinity = 0, audit.Affinity{}, audit.Affinity{}
+		}, want: "warning warning", also: "reservation.idle info", says: "Add a pool", never: "Recreate"},
 	})
 }

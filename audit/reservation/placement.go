@@ -71,7 +71,7 @@ var policy = property{audit.PropertyPlacement, func(_ *audit.Pass, who *consumer
 	if r.PlacementPolicy == "" || r.PlacementPolicy == who.PlacementPolicy {
 		return same()
 	}
-	return difference{values{policyField, r.PlacementPolicy, cmp.Or(who.PlacementPolicy, "none")}, "names placement policy", "has"}, differs
+	return difference{values{policyField, r.PlacementPolicy, cmp.Or(who.PlacementPolicy, "none")}, "names", "has placement policy"}, differs
 }, func(d *draft, r *audit.Reservation) {
 	d.PlacementPolicy = r.PlacementPolicy
 	d.setText(policyField, r.PlacementPolicy)

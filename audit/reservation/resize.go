@@ -24,12 +24,17 @@ func deliveredBy(p *audit.Pass, r *audit.Reservation) *audit.FutureReservation {
 	return nil
 }
 
+// fromGoogle reports whether a reservation holds what cannot be reserved on demand.
+func fromGoogle(r *audit.Reservation) bool {
+	return r.Dense || r.TPU != nil || isTPU(r.MachineType) || onlyByFuture(r.MachineType)
+}
+
 // ungrowable says why Compute Engine would, or might, refuse to enlarge a reservation, or nothing.
 func ungrowable(p *audit.Pass, r *audit.Reservation) string {
 	switch f := frozen(p, r); {
 	case f != nil:
 		return fmt.Sprintf("The reservation comes from future reservation %s, so it cannot be enlarged.", f.Name)
-	case r.TPU != nil || isTPU(r.MachineType) || onlyByFuture(r.MachineType):
+	case fromGoogle(r):
 		return "More of this capacity comes only from Google, through a future reservation."
 	case slices.ContainsFunc(r.Commitments, func(name string) bool { c, _ := commitmentOf(p, r, name); return !c.ComputeOnly }):
 		return "The reservation is attached to a commitment, so it cannot be resized."
@@ -71,40 +76,19 @@ func toKeep(p *audit.Pass, r *audit.Reservation) string {
 		return "It is new, so its users may be on their way."
 	case r.Sharing.Shared():
 		return "Other projects may count on it, so ask them before giving any up."
-	case wantedOf(p)[r.Name] || takenAutomatically(p, r) != differs || !poolsKnown(p, r) || unknownPoolMayUse(p, r):
+	case suitsOf(p)[r.Name] != nil:
+		return "A pool or a ComputeClass names it, or may be meant for it."
+	case takenAutomatically(p, r) != differs || !poolsKnown(p, r) || unknownPoolMayUse(p, r):
 		return "A pool or a ComputeClass may count on it."
 	case !r.DeleteAt.IsZero():
 		return "It deletes itself on " + moment(r.DeleteAt) + "."
-	case r.TPU != nil || onlyByFuture(r.MachineType):
+	case fromGoogle(r):
 		return "This capacity comes only from Google, so ask them before giving any up."
 	case !p.Inventory.Knows(audit.Source{Kind: audit.FutureReservations, Project: r.Project}, r.Zone):
 		return "Without the project's future reservations, it is not known whether any can be given up."
 	}
 	return ""
 }
-
-// wantedOf holds the bare names of the reservations that a consumer names, may have meant, or nearly fits.
-var wantedOf = audit.Derive(func(p *audit.Pass) map[string]bool {
-	names := map[string]bool{}
-	for _, who := range consumersOf(p) {
-		ref, ok := meant(who)
-		if !ok {
-			continue
-		}
-		names[ref.name] = true
-		if !slices.ContainsFunc(who.claims, func(c *claim) bool { return c.reservation != nil }) {
-			if l := findLookalike(p, who, ownerOf(p, who, ref), ref.name); l != nil {
-				names[l.name] = true
-			}
-		}
-	}
-	for _, match := range automaticUseOf(p).byPoolZone {
-		if match.nearest != nil {
-			names[match.nearest.Name] = true
-		}
-	}
-	return names
-})
 
 // release returns the remedies for a reservation that is not used in full: to use it or, where that is safe, to give up what is unused.
 func release(p *audit.Pass, r *audit.Reservation, use string) []audit.Remedy {

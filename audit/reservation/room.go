@@ -171,6 +171,9 @@ func (d *draft) keepUpgradable(bounds []bound, least int64) {
 }
 
 func (d *draft) lower(nodes int64) {
+	if d.shrinks = true; nodes == 0 {
+		d.instead = "The reservation has no room left for the pool. Make room in it, or name another, before you change the pool."
+	}
 	switch a := d.pool.Autoscaling; {
 	case a == nil:
 		d.set("nodeCount", audit.Number(nodes))
@@ -179,7 +182,7 @@ func (d *draft) lower(nodes int64) {
 	default:
 		d.set("autoscaling.minNodeCount", audit.Number(nodes))
 	}
-	d.cost("The pool is then sure of only %s%s, which is all that there is room for.", counted(nodes, "node"), inEachZone(&d.consumer))
+	d.cost("This leaves the pool sure of only %s%s, which is all that there is room for.", counted(nodes, "node"), inEachZone(&d.consumer))
 }
 
 func inEachZone(who *consumer) string {

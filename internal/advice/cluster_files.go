@@ -1,8 +1,6 @@
 package advice
 
 import (
-	"maps"
-
 	"github.com/pooldrift/pooldrift/audit"
 )
 
@@ -53,7 +51,7 @@ var Gkectl = &Dialect{
 		"loadBalancer":                           "loadBalancer",
 		"loadBalancer.vipConfig.controlPlaneVip": "loadBalancer.vips.controlPlaneVIP",
 		"loadBalancer.vipConfig.ingressVip":      "loadBalancer.vips.ingressVIP",
-		metalLB + poolEntries:                    "loadBalancer.metalLB.addressPools",
+		metalLB + poolEntries:                    "loadBalancer.metalLB.addressPools.addresses",
 		"loadBalancer.f5Config.address":          "loadBalancer.f5BigIP.address",
 		"loadBalancer.seesawConfig.masterIp":     "loadBalancer.seesaw.masterIP",
 
@@ -75,13 +73,15 @@ func oneRange(e audit.Edit) []audit.Edit {
 }
 
 // GkectlDomains is [Gkectl] for a cluster with topology domains, whose control plane addresses are in the IP block file too.
-var GkectlDomains = func() *Dialect {
-	d := &Dialect{names: maps.Clone(Gkectl.names), respell: oneRange}
-	d.names[controlPlaneBlock] = "blocks with isControlPlane"
-	d.names[controlPlaneBlock+".netmask"], d.names[controlPlaneBlock+".gateway"] = "blocks.netmask", "blocks.gateway"
-	d.names[controlPlaneBlock+".ips"], d.names[controlPlaneBlock+".ips.ip"] = "blocks.ips with isControlPlane", "blocks.ips with isControlPlane"
-	return d
-}()
+var GkectlDomains = Gkectl.with(map[string]string{
+	controlPlaneBlock:              "a block with isControlPlane",
+	controlPlaneBlock + ".netmask": "the netmask of the block with isControlPlane",
+	controlPlaneBlock + ".gateway": "the gateway of the block with isControlPlane",
+	controlPlaneBlock + ".ips":     "the ips of the block with isControlPlane",
+	controlPlaneBlock + ".ips.ip":  "the ips of the block with isControlPlane",
+})
+
+var gkectlAdmin = Gkectl.with(map[string]string{"onPremVersion": "the version in bundlePath"})
 
 // GkectlPool is an entry of nodePools in a user cluster's configuration file.
 var GkectlPool = &Dialect{kubernetes: true, names: map[string]string{
@@ -113,9 +113,9 @@ var Bmctl = &Dialect{names: map[string]string{
 	"loadBalancer":                             "spec.loadBalancer",
 	"loadBalancer.vipConfig.controlPlaneVip":   "spec.loadBalancer.vips.controlPlaneVIP",
 	"loadBalancer.vipConfig.ingressVip":        "spec.loadBalancer.vips.ingressVIP",
-	metalLB + poolEntries:                      "spec.loadBalancer.addressPools",
+	metalLB + poolEntries:                      "spec.loadBalancer.addressPools.addresses",
 	metalLB + balancerNodes:                    "spec.loadBalancer.nodePoolSpec",
-	bgpLB + poolEntries:                        "spec.loadBalancer.addressPools",
+	bgpLB + poolEntries:                        "spec.loadBalancer.addressPools.addresses",
 	bgpLB + balancerNodes:                      "spec.loadBalancer.nodePoolSpec",
 	bgpLB + "bgpPeerConfigs":                   "spec.loadBalancer.bgpPeers",
 	bgpLB + "bgpPeerConfigs.ipAddress":         "spec.loadBalancer.bgpPeers.ip",

@@ -24,6 +24,14 @@ type Dialect struct {
 // api spells fields as they are.
 var api = &Dialect{derive: func(field string) string { return field }}
 
+// with returns the dialect with other names for some fields.
+func (d *Dialect) with(names map[string]string) *Dialect {
+	other := *d
+	other.names = maps.Clone(d.names)
+	maps.Copy(other.names, names)
+	return &other
+}
+
 // Name returns the format's name for a field, or nothing if it has none.
 func (d *Dialect) Name(field string) string {
 	if name, ok := d.names[field]; ok || d.derive == nil {
@@ -77,6 +85,10 @@ var kubernetesEffects = strings.NewReplacer("PREFER_NO_SCHEDULE", "PreferNoSched
 
 // phrase is the order to make the edit, in HCL's syntax or in words that fit YAML and JSON.
 func (s Setting) phrase(hcl bool) string {
+	if beside := s.Beside; beside != "" {
+		s.Beside = ""
+		return s.phrase(hcl) + " in the block that holds " + beside
+	}
 	_, open := s.Value.(audit.Choice)
 	switch value, entry := literal(s.Value, hcl), literal(audit.Text(s.Entry), hcl); {
 	case s.Append:

@@ -189,7 +189,7 @@ func (f *fleet) apply(root object, s advice.Setting, values list) {
 			}
 		}
 	default:
-		change(root, strings.Split(s.Name, "."), s.Edit, values)
+		change(root, strings.Split(audit.InputField(s.Name), "."), s.Edit, values)
 	}
 }
 

@@ -49,7 +49,9 @@ func onPremClusterWay(c *audit.OnPremCluster, change audit.Change, subject strin
 
 			"securityConfig.authorization.adminUsers.username": {"--admin-users", admins},
 		}, Bmctl
-	case !c.Admin:
+	case c.Admin:
+		file = gkectlAdmin
+	default:
 		flags = map[string]onPremFlag{
 			"onPremVersion":           {name: "--version"},
 			"controlPlaneNode.cpus":   {name: "--cpus"},

@@ -65,9 +65,9 @@ var Toolkit = &Dialect{
 		"locations":                            "zones",
 		"config.machineType":                   "machine_type",
 		"config.accelerators":                  "guest_accelerator",
-		"config.accelerators.acceleratorType":  "guest_accelerator.type",
-		"config.accelerators.acceleratorCount": "guest_accelerator.count",
-		"config.accelerators.gpuPartitionSize": "guest_accelerator.gpu_partition_size",
+		"config.accelerators.acceleratorType":  "guest_accelerator[0].type",
+		"config.accelerators.acceleratorCount": "guest_accelerator[0].count",
+		"config.accelerators.gpuPartitionSize": "guest_accelerator[0].gpu_partition_size",
 
 		"config.ephemeralStorageLocalSsdConfig.localSsdCount": "local_ssd_count_ephemeral_storage",
 		"config.localNvmeSsdBlockConfig.localSsdCount":        "local_ssd_count_nvme_block",
@@ -75,8 +75,8 @@ var Toolkit = &Dialect{
 
 		affinityType:                "reservation_affinity.consume_reservation_type",
 		affinityValues:              "reservation_affinity.specific_reservations",
-		affinityValues + ".name":    "reservation_affinity.specific_reservations.name",
-		affinityValues + ".project": "reservation_affinity.specific_reservations.project",
+		affinityValues + ".name":    "reservation_affinity.specific_reservations[0].name",
+		affinityValues + ".project": "reservation_affinity.specific_reservations[0].project",
 
 		"placementPolicy.type":        "placement_policy.type",
 		"placementPolicy.policyName":  "placement_policy.name",
@@ -95,12 +95,16 @@ var Toolkit = &Dialect{
 		case e.Field == affinityKey:
 			return nil
 		case namesReservation(e):
-			was, _ := splitReservation(e.Entry)
+			oldProject, oldName := splitReservation(e.Entry)
 			project, name := splitReservation(word(e.Value))
-			if project == was {
-				return []audit.Edit{Set(e.Field+".name", audit.Text(name))}
+			var edits []audit.Edit
+			if name != oldName || project == oldProject {
+				edits = append(edits, Set(e.Field+".name", audit.Text(name)))
 			}
-			return []audit.Edit{Set(e.Field+".name", audit.Text(name)), setOrUnset(e.Field+".project", project)}
+			if project != oldProject {
+				edits = append(edits, setOrUnset(e.Field+".project", project))
+			}
+			return edits
 		case e.Field == "placementPolicy.policyName" && e.Value != nil:
 			// The module drops a policy that has no type.
 			return []audit.Edit{Set("placementPolicy.type", audit.Text("COMPACT")), e}

@@ -67,6 +67,10 @@ func (w *Writer) fix(f *audit.Finding) string {
 	var sentences, commands []string
 	run := "Run: "
 	for i, remedy := range f.Remedies {
+		if refusal := w.refusal(f, remedy); refusal != "" {
+			sentences = append(sentences, refusal)
+			continue
+		}
 		lead, last := remedy.Advice, i == len(f.Remedies)-1
 		var steps []string
 		for _, change := range remedy.Changes {
@@ -103,6 +107,16 @@ func (w *Writer) fix(f *audit.Finding) string {
 		return strings.Join(commands, " && ")
 	}
 	return prose + " " + run + strings.Join(commands, " && ")
+}
+
+// refusal says why a remedy cannot be followed in the files, or nothing. Half of one would only do harm.
+func (w *Writer) refusal(f *audit.Finding, remedy audit.Remedy) string {
+	for _, change := range remedy.Changes {
+		if d, declared := w.declaration(f, change); declared && d.refusal(change) != "" {
+			return d.refusal(change)
+		}
+	}
+	return ""
 }
 
 // declaration returns where a change is made, unless that is on the live resource.

@@ -25,6 +25,8 @@ const Stdin = "(standard input)"
 type Place struct {
 	File string
 	Line int
+	// Variable is set if the place was reached through a reference, such as local.machine, which it holds.
+	Variable string
 }
 
 func (p Place) String() string {

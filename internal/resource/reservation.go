@@ -15,6 +15,7 @@ type Reservation struct {
 	SelfLink                    string            `json:"selfLink"`
 	Status                      Enum              `json:"status"`
 	SpecificReservationRequired bool              `json:"specificReservationRequired"`
+	DeploymentType              Enum              `json:"deploymentType"`
 	CreationTimestamp           string            `json:"creationTimestamp"`
 	DeleteAtTime                string            `json:"deleteAtTime"`
 	Commitment                  string            `json:"commitment"`
@@ -140,7 +141,7 @@ func (r *Reservation) Reservation(name audit.Name) *audit.Reservation {
 		Resource: name.Full(ComputeService),
 		Project:  name.Project, Zone: name.Location, Name: name.Last(),
 		Status:   string(r.Status),
-		Specific: r.SpecificReservationRequired,
+		Specific: r.SpecificReservationRequired, Dense: r.DeploymentType == "DENSE",
 		Sharing: audit.Sharing{
 			Type:     r.ShareSettings.ShareType.specified(),
 			Projects: sortedSet(slices.AppendSeq(r.ShareSettings.Projects, maps.Keys(r.ShareSettings.ProjectMap))),

@@ -25,7 +25,7 @@ const baseline = `{"version": 4, "terraform_version": "1.15.5", "serial": 1, "li
     {"index_key": "h100-b", "attributes": {"name": "h100-b", "project": "ml-prod", "zone": "us-central1-b", "specific_reservation_required": true,
       "specific_reservation": [{"count": 8, "instance_properties": [{"machine_type": "a3-megagpu-8g"}]}]}},
     {"index_key": "l4-serving", "attributes": {"name": "l4-serving", "project": "ml-prod", "zone": "us-central1-a", "specific_reservation_required": true,
-      "specific_reservation": [{"count": 4, "instance_properties": [{"machine_type": "g2-standard-24"}]}]}}]}]}`
+      "specific_reservation": [{"count": 4, "instance_properties": [{"machine_type": "g2-standard-8"}]}]}}]}]}`
 
 // configure writes the config file, which names what is audited beside the fleet, and returns its path.
 func configure(directory string) (string, error) {

@@ -1,6 +1,7 @@
 package demo
 
 import (
+	"errors"
 	"flag"
 	"os"
 	"strings"
@@ -15,8 +16,9 @@ var update = flag.Bool("update", false, "rewrite the golden file")
 
 func TestMain(m *testing.M) { offline.Main(m) }
 
+const golden = "../../../testdata/demo.txt"
+
 func TestTheStory(t *testing.T) {
-	const golden = "../../../testdata/demo.txt"
 	t.Setenv("NO_COLOR", "1")
 	var got strings.Builder
 	if err := Run(t.Context(), &got); err != nil {
@@ -33,5 +35,24 @@ func TestTheStory(t *testing.T) {
 	}
 	if diff := cmp.Diff(string(want), got.String()); diff != "" {
 		t.Errorf("output differs; if that is meant, run with -update (-want +got):\n%s", diff)
+	}
+}
+
+func TestTheReadmeShowsAFindingOfTheDemoAndTheDemoRunsItsFix(t *testing.T) {
+	readme, errReadme := os.ReadFile("../../../README.md")
+	output, errOutput := os.ReadFile(golden)
+	if err := errors.Join(errReadme, errOutput); err != nil {
+		t.Fatal(err)
+	}
+	example, printed := strings.Split(string(readme), "```")[1], strings.Join(strings.Fields(string(output)), " ")
+	if !strings.Contains(printed, strings.Join(strings.Fields(example), " ")) {
+		t.Errorf("the demo does not print:%s", example)
+	}
+	if !strings.HasSuffix(example, "node-pools update l4-pool --cluster train --location us-central1 --project ml-prod --machine-type "+servingType+"\n") {
+		t.Errorf("the story makes another change than:%s", example)
+	}
+	_, after, _ := strings.Cut(string(output), "fix is run")
+	if after, _, _ = strings.Cut(after, "The reservation is created again"); !strings.Contains(after, "resolved") || strings.Contains(after, "opened") {
+		t.Errorf("after the fix:%s", after)
 	}
 }

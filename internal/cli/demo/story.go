@@ -1,6 +1,8 @@
 package demo
 
 import (
+	"cloud.google.com/go/container/apiv1/containerpb"
+
 	"github.com/pooldrift/pooldrift/internal/testing/fakecloud"
 )
 
@@ -8,15 +10,18 @@ const (
 	project = "ml-prod"
 	zoneA   = "us-central1-a"
 	zoneB   = "us-central1-b"
+	// servingType is the machine type of the reservation that the README's example is about.
+	servingType = "g2-standard-8"
 )
 
 var sweep = []byte(`{"pooldrift":"sweep"}`)
 
 func story() []scene {
 	h100 := fakecloud.Reservation(project, zoneB, "h100-b", "a3-megagpu-8g", 8)
-	l4 := fakecloud.Reservation(project, zoneA, "l4-serving", "g2-standard-24", 4)
-	training := fakecloud.Pool("a3-pool", "a3-megagpu-8g", "h100-b", zoneB)
-	train := fakecloud.Cluster(project, "us-central1", "train", training, fakecloud.Pool("l4-pool", "g2-standard-24", "l4-serving", zoneA))
+	l4 := fakecloud.Reservation(project, zoneA, "l4-serving", servingType, 4)
+	serving := fakecloud.Pool("l4-pool", servingType, "l4-serving", zoneA)
+	serving.Config.Accelerators = []*containerpb.AcceleratorConfig{{AcceleratorType: "nvidia-l4", AcceleratorCount: 1}}
+	train := fakecloud.Cluster(project, "us-central1", "train", serving, fakecloud.Pool("a3-pool", "a3-megagpu-8g", "h100-b", zoneB))
 	edge := fakecloud.VmwareCluster(project, "us-west1", "factory")
 	workers := fakecloud.VmwarePool(edge, "workers")
 	image := workers.Config.ImageType
@@ -25,7 +30,7 @@ func story() []scene {
 		return func(cloud *fakecloud.Cloud) []byte {
 			train.NodePools[0].Config.MachineType = machineType
 			cloud.Put(train)
-			return logged(actor, "container", "google.container.v1.ClusterManager.UpdateNodePool", "projects/ml-prod/locations/us-central1/clusters/train/nodePools/a3-pool")
+			return logged(actor, "container", "google.container.v1.ClusterManager.UpdateNodePool", "projects/ml-prod/locations/us-central1/clusters/train/nodePools/l4-pool")
 		}
 	}
 	workersEdit := func(imageType string) func(*fakecloud.Cloud) []byte {
@@ -35,7 +40,7 @@ func story() []scene {
 			return logged("sam@example.com", "gkeonprem", "google.cloud.gkeonprem.v1.GkeOnPrem.UpdateVmwareNodePool", workers.Name)
 		}
 	}
-	const l4Name = "projects/ml-prod/zones/us-central1-a/reservations/l4-serving"
+	const h100Name = "projects/ml-prod/zones/us-central1-b/reservations/h100-b"
 
 	var extras configured
 
@@ -45,16 +50,16 @@ func story() []scene {
 			extras.start(cloud)
 			return fakecloud.Push(sweep)
 		}},
-		{"Someone edits the training pool's machine type", poolEdit("dana@example.com", "a3-highgpu-8g")},
+		{"Someone edits the serving pool's machine type", poolEdit("dana@example.com", "g2-standard-12")},
 		{"Another team deletes a reservation that looks unused", func(cloud *fakecloud.Cloud) []byte {
-			cloud.Remove(l4)
-			return logged("lee@example.com", "compute", "v1.compute.reservations.delete", l4Name)
+			cloud.Remove(h100)
+			return logged("lee@example.com", "compute", "v1.compute.reservations.delete", h100Name)
 		}},
 		{"An on-prem pool is moved to an image that its version no longer has", workersEdit("ubuntu")},
-		{"The pool is put back", poolEdit("dana@example.com", "a3-megagpu-8g")},
+		{"The serving pool's fix is run", poolEdit("dana@example.com", servingType)},
 		{"The reservation is created again", func(cloud *fakecloud.Cloud) []byte {
-			cloud.Put(l4)
-			return logged("lee@example.com", "compute", "v1.compute.reservations.insert", l4Name)
+			cloud.Put(h100)
+			return logged("lee@example.com", "compute", "v1.compute.reservations.insert", h100Name)
 		}},
 		{"The on-prem image is corrected", workersEdit(image)},
 	}, extras.scenes(h100)...)

@@ -55,6 +55,7 @@ func (s *scope) variable(name string) hcleval.Argument {
 		s.values[name] = nil
 		a = s.evaluate(v, "vars."+name)
 	}
+	a.Origin = a.Origin.Through("vars." + name)
 	s.values[name] = &a
 	return a
 }

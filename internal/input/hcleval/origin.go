@@ -6,6 +6,7 @@ import (
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
+	"github.com/hashicorp/hcl/v2/hclwrite"
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/pooldrift/pooldrift/internal/input"
@@ -26,6 +27,7 @@ func originAmong(e hcl.Expression, known map[reference]Argument) Origin {
 			for _, step := range e.Traversal[2:] {
 				o = o.part(stepName(step))
 			}
+			o = o.Through(string(hclwrite.TokensForTraversal(e.Traversal).Bytes()))
 		}
 		return o
 	case *hclsyntax.FunctionCallExpr:

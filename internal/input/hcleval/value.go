@@ -3,6 +3,7 @@
 package hcleval
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math/big"
@@ -22,11 +23,17 @@ type Origin struct {
 	Parts map[string]Origin
 }
 
+// Through returns the origin of a value that is passed on by a reference. Of several in a row, the first is the one that is set there.
+func (o Origin) Through(reference string) Origin {
+	o.Variable = cmp.Or(o.Variable, reference)
+	return o
+}
+
 func (o Origin) part(key string) Origin {
 	if part, ok := o.Parts[key]; ok {
 		return part
 	}
-	return Origin{Place: o.Place}
+	return Origin{Place: input.Place{File: o.File, Line: o.Line}}
 }
 
 // A Value is a variable or a part of one, converted to its type and with its defaults applied.

@@ -88,13 +88,14 @@ func (r *reader) computeClass(n *yaml.Node) error {
 		return err
 	}
 	class := &class{file: r.file, node: n, name: cmp.Or(x.Metadata.Name, audit.Unnamed)}
-	for _, p := range x.Spec.Priorities {
+	for i, p := range x.Spec.Priorities {
 		named := p.value.Reservations.Specific
 		if len(named) == 0 && slices.Contains([]string{"Specific", "AnyBestEffort", "AnyThenFail"}, p.value.Reservations.Affinity) {
 			named = append(named, located[specificReservation]{node: p.node})
 		}
 		for _, entry := range named {
 			asked := p.value.asks(entry.value, x.Spec.Defaults.Location)
+			asked.Position = i + 1
 			if strings.Contains(fmt.Sprint(asked.Affinity, asked.Machine, asked.Zones, asked.Family), "$") {
 				r.Note(placeOf(r.file, entry.node), "a priority of ComputeClass %s is not judged: it holds a variable that has not been filled in", class.name)
 				continue

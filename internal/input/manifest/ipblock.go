@@ -137,9 +137,8 @@ func (q blockRequest) fulfil(all *input.Contents) error {
 	}
 	if masters != nil {
 		n.ControlPlaneBlock, n.MoreControlPlaneBlocks = &masterBlocks[0], masterBlocks[1:]
-	} else {
-		masters = []*yaml.Node{x.Blocks[0].node}
 	}
+	all.Locate(c.Resource, controlPlaneBlock, placeOf(name, x.Blocks[0].node))
 	locateBlocks(all, c.Resource, controlPlaneBlock, name, masters)
 	all.Origins[c.Resource] = input.Origin{Dialect: advice.GkectlDomains}
 	if len(n.DNSServers)+len(n.NTPServers) == 0 {
@@ -148,13 +147,14 @@ func (q blockRequest) fulfil(all *input.Contents) error {
 	return nil
 }
 
-// locateBlocks records where the blocks of a field start and, if there is only one, where its parts are.
+// locateBlocks records where the blocks of a field start, where their addresses are and, if there is only one, where its parts are.
 func locateBlocks(all *input.Contents, cluster, field, file string, blocks []*yaml.Node) {
 	if len(blocks) == 1 {
 		locate(all, cluster, file, blocks[0], []spelling{{field + ".netmask", "netmask"}, {field + ".gateway", "gateway"}, {field + ".ips", "ips"}})
 	}
-	if len(blocks) > 0 {
+	for _, block := range blocks {
 		all.Locate(cluster, field, placeOf(file, blocks[0]))
+		locateEntries(all, cluster, field, file, block)
 	}
 }
 

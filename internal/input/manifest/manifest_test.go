@@ -54,7 +54,7 @@ func parse(text string) (docs []*yaml.Node) {
 // load saves the files, reads those whose name does not end in "?", and adds them to the inventory.
 func load(t *testing.T, inv audit.Inventory, files map[string]string) (*input.Contents, error) {
 	t.Helper()
-	dir, all := t.TempDir(), &input.Contents{Inventory: inv, Places: map[input.Spot]input.Place{}}
+	dir, all := t.TempDir(), &input.Contents{Inventory: inv, Places: map[input.Spot]input.Place{}, Origins: map[string]input.Origin{}}
 	for _, key := range slices.Sorted(maps.Keys(files)) {
 		name, unnamed := strings.CutSuffix(filepath.Join(dir, key), "?")
 		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(files[key]), 0o600)); err != nil {

@@ -36,7 +36,7 @@ func content(n *yaml.Node) *yaml.Node {
 	return n
 }
 
-// entry returns the key and the value at a dotted path, or nil.
+// entry returns the key and the value at a dotted path, or nil. A path ends at a list.
 func entry(n *yaml.Node, path string) (key, value *yaml.Node) {
 	name, rest, deeper := strings.Cut(path, ".")
 	if n = content(n); n == nil || n.Kind != yaml.MappingNode {
@@ -45,7 +45,7 @@ func entry(n *yaml.Node, path string) (key, value *yaml.Node) {
 	for i := 0; i+1 < len(n.Content); i += 2 {
 		switch {
 		case n.Content[i].Value != name:
-		case deeper:
+		case deeper && content(n.Content[i+1]).Kind != yaml.SequenceNode:
 			return entry(n.Content[i+1], rest)
 		default:
 			return n.Content[i], content(n.Content[i+1])
@@ -77,9 +77,21 @@ type spelling struct{ field, path string }
 // locate records where those of the fields that the node has are written.
 func locate(c *input.Contents, resource, file string, n *yaml.Node, fields []spelling) {
 	for _, s := range fields {
-		if key, _ := entry(n, s.path); key != nil {
-			c.Locate(resource, s.field, placeOf(file, key))
+		if key, value := entry(n, s.path); key != nil {
+			if c.Locate(resource, s.field, placeOf(file, key)); value.Kind == yaml.SequenceNode {
+				locateEntries(c, resource, s.field, file, value)
+			}
 		}
+	}
+}
+
+// locateEntries records where each value under a node is written. Of equal ones the last wins, since that is the one to change.
+func locateEntries(c *input.Contents, resource, field, file string, n *yaml.Node) {
+	if n.Kind == yaml.ScalarNode {
+		c.Locate(resource, input.EntryOf(field, n.Value), placeOf(file, n))
+	}
+	for _, inner := range n.Content {
+		locateEntries(c, resource, field, file, inner)
 	}
 }
 

@@ -79,7 +79,7 @@ var onPremCluster = advice.Variables(map[string]string{
 	"loadBalancer":                                      "load_balancer_config",
 	"loadBalancer.vipConfig.controlPlaneVip":            "load_balancer_config.control_plane_vip",
 	"loadBalancer.vipConfig.ingressVip":                 "load_balancer_config.ingress_vip",
-	"loadBalancer.metalLbConfig.addressPools.addresses": "load_balancer_config.address_pools",
+	"loadBalancer.metalLbConfig.addressPools.addresses": "load_balancer_config.address_pools.*.addresses",
 
 	"networkConfig.staticIpConfig":                                   "network_config.worker_node_ip_ranges",
 	"networkConfig.staticIpConfig.ipBlocks.ips.ip":                   "network_config.worker_node_ip_ranges",

@@ -47,10 +47,10 @@ func addOnPrem(call *Call, c *input.Contents) (string, error) {
 	call.record.OnPrem, c.OnPremClusters = r.inputs, append(c.OnPremClusters, r.api.Cluster(resource.OnPremDeclaration{Unknown: r.unknown, New: true}))
 	c.Declare(cluster, call.Place, input.Origin{Dialect: onPremCluster})
 	for field, path := range onPremCluster.Names() {
-		name, attribute, nested := strings.Cut(path, ".")
-		v := call.Var(name)
-		if nested {
-			v = v.Attr(attribute)
+		steps := strings.Split(path, ".")
+		v := call.Var(steps[0])
+		if len(steps) > 1 {
+			v = v.Attr(steps[1])
 		}
 		c.Locate(cluster, field, v.Place())
 	}

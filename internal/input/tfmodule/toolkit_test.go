@@ -42,6 +42,7 @@ func TestToolkitFindings(t *testing.T) {
 		"maintenance":          {with(`host_maintenance_interval = "AS_NEEDED"`), "reservation.maintenance test.tfvars:9"},
 		"flex-start":           {with("enable_flex_start = true"), "affinity.provisioning test.tfvars:6"},
 		"full":                 {with("static_node_count = 4"), ""},
+		"limits in each zone":  {with("autoscaling_min_node_count = 5"), "capacity.minimum test.tfvars:1"},
 		"full with surge":      {with("static_node_count = 4\nupgrade_settings = { max_surge = 1, max_unavailable = 0 }"), "capacity.upgrade-blocked test.tfvars:10"},
 		"slices add up":        {with("static_node_count = 2\nnum_slices = 3"), "capacity.minimum test.tfvars:1"},
 	} {

@@ -27,3 +27,13 @@ func TestTrainingFindingsHaveTheirLines(t *testing.T) {
 		t.Errorf("findings = %q, want %q", got, want)
 	}
 }
+
+func TestTheInputsOfLaterTrainingModulesAreKnown(t *testing.T) {
+	c := readAs(t, trainingModule, `infra_project = "vision-infra"
+		bucket_kms_key = "projects/p/locations/l/keyRings/r/cryptoKeys/k"
+		bucket_prefix = "bkt"
+		logging_bucket = "logs"`)
+	if unknown := c.ModuleCalls[0].Unknown; unknown != nil {
+		t.Errorf("unknown inputs: %v", unknown)
+	}
+}

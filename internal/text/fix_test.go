@@ -1,0 +1,16 @@
+package text
+
+import "testing"
+
+func TestSplitFix(t *testing.T) {
+	for fix, want := range map[string][2]string{
+		"gcloud a && gcloud b":                      {"", "gcloud a && gcloud b"},
+		"It is billed. Run: gcloud a 'x: gcloud y'": {"It is billed. Run:", "gcloud a 'x: gcloud y'"},
+		"Export the list with gcloud first.":        {"Export the list with gcloud first.", ""},
+		NoCommand("Label a: gcloud b is wrong."):    {`Label a: "gcloud" b is wrong.`, ""},
+	} {
+		if prose, command := SplitFix(fix); [2]string{prose, command} != want {
+			t.Errorf("SplitFix(%q) = %q, %q", fix, prose, command)
+		}
+	}
+}

@@ -63,10 +63,7 @@ func word(a Alert) wording {
 			w.add("Expected", cmp.Or(a.Expected, "(none)"), maxValue)
 			w.add("Actual", cmp.Or(a.Actual, "(none)"), maxValue)
 		}
-		// Part of a command can do harm: one that lists a cluster's addresses would drop the rest.
-		if w.fix = strings.TrimSpace(text.Line(a.Fix)); len(w.fix) > maxFix {
-			w.fix = "The fix is too long to show whole. Run pooldrift scan to see it."
-		}
+		w.fix = text.WholeFix(strings.TrimSpace(text.Line(a.Fix)), maxFix)
 	}
 	if a.Actor != "" && a.Method != "" {
 		a.Actor += " (" + text.Method(a.Method) + ")"

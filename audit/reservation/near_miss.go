@@ -72,7 +72,8 @@ func judgeMatch(p *audit.Pass, who *consumer, zone string, found *automaticMatch
 // adoption returns the remedies that move a working pool onto an unused reservation which it nearly fits.
 // If that would cost it nodes, or what it has in another zone, a second pool is the answer.
 func adoption(p *audit.Pass, who *consumer, r *audit.Reservation) []audit.Remedy {
-	d, use, safe := newDraft(p, who), automaticUseOf(p), true
+	d, use := newDraft(p, who), automaticUseOf(p)
+	var safe bool
 	if mustBeNamed(r) {
 		held, _ := heldIn(p, r.Project, r.Name, who.Zones)
 		safe = len(held) == len(who.Zones) && !slices.ContainsFunc(held, func(other *audit.Reservation) bool { return !mustBeNamed(other) || unusable(other) || !d.fits(other) })

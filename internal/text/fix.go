@@ -18,3 +18,11 @@ func SplitFix(fix string) (prose, command string) {
 
 // NoCommand keeps what prose quotes of a resource from being taken for a command.
 func NoCommand(prose string) string { return strings.ReplaceAll(prose, commandStart, `: "gcloud" `) }
+
+// WholeFix returns a fix unless it has more than limit bytes. Part of a command can do harm: one that lists a cluster's addresses would drop the rest.
+func WholeFix(fix string, limit int) string {
+	if len(fix) > limit {
+		return "The fix is too long to show whole. Run pooldrift scan to see it."
+	}
+	return fix
+}

@@ -14,3 +14,13 @@ func TestSplitFix(t *testing.T) {
 		}
 	}
 }
+
+func TestAFixIsWholeOrLeftOut(t *testing.T) {
+	const fix = "gcloud update --admin-users a@example.com --admin-users b@example.com"
+	if got := WholeFix(fix, len(fix)); got != fix {
+		t.Errorf("at the limit: %q", got)
+	}
+	if _, command := SplitFix(WholeFix(fix, len(fix)-1)); command != "" {
+		t.Errorf("past the limit: %q", command)
+	}
+}

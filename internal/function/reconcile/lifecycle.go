@@ -47,7 +47,8 @@ func (p *pass) advance(found []audit.Finding, judged func(audit.Finding) bool, c
 		if !allowed(&f) {
 			continue
 		}
-		for _, field := range []*string{&f.Message, &f.Fix, &f.Expected, &f.Actual} {
+		f.Fix = text.WholeFix(f.Fix, maxText)
+		for _, field := range []*string{&f.Message, &f.Expected, &f.Actual} {
 			*field = text.Clip(*field, maxText)
 		}
 		was, known := before[f.ID]
